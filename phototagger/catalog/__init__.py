@@ -1,0 +1,1 @@
+"""The SQLite catalogue. All SQL is here."""

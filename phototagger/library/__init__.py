@@ -1,0 +1,1 @@
+"""What a user does: index, tag, review, search, export."""

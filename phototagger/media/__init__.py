@@ -1,0 +1,1 @@
+"""A file in, upright sRGB pixels out."""

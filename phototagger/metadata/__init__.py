@@ -1,0 +1,1 @@
+"""XMP and Picasa in, XMP out."""

@@ -1,0 +1,1 @@
+"""Arrays in, arrays out: no file, database or Qt."""

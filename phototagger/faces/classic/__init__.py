@@ -1,0 +1,1 @@
+"""The engine that needs no download: cascades, and the features of Ortiz and Becker."""

@@ -14,9 +14,10 @@ from phototagger.faces.engine import Description, Detection
 from phototagger.faces.models import DETECTOR, EMBEDDER
 from phototagger.faces.yunet import Sighting, YuNet
 
-_SEARCH_SIDE, _CLOSE_UP_SIDE, _QUICK_SIDE = 800, 256, 480
-_CANDIDATE_SCORE = 0.4
-_FACE_SCORE = 0.72
+_SEARCH_SIDE, _CLOSE_UP_SIDE, _QUICK_SIDE = 736, 320, 480
+_CANDIDATE_SCORE = 0.3
+_FACE_SCORE, _SURE_SCORE = 0.56, 0.75
+_SPECK = 1 / 40  # of the long side: anything this small looks a little like a face, and must be a sure one
 _TURNED_SCORE = 0.86  # four looks at every empty photo would otherwise find four times the false faces
 _ZOOM_SIDE, _ZOOM_FACE = 128, 72
 
@@ -33,7 +34,7 @@ class NeuralEngine:
         small = _reduced(search, _CLOSE_UP_SIDE)
         candidates = self._candidates(image, search)
         if max(search.shape) > 1.5 * _CLOSE_UP_SIDE and not quick:
-            candidates += [c for c in self._candidates(image, small) if c.size.max() > max(image.shape) / 6]
+            candidates += [c for c in self._candidates(image, small) if c.size.max() > max(image.shape) / 16]
         faces = self._confirmed(image, candidates, _FACE_SCORE)
         if not quick and all(face.score < _TURNED_SCORE for face in faces):
             turned = [c for quarters in (1, 2, 3) for c in self._candidates(image, small, quarters) if c.score > 0.7]
@@ -79,8 +80,11 @@ class NeuralEngine:
         faces = []
         for candidate in _distinct(candidates):
             seen = self._zoom(image, candidate, _roll(candidate))
-            score = (candidate.score + 2 * (seen.score if seen else 0)) / 3
-            if seen and score >= least_score:
+            if seen is None:
+                continue
+            score = (candidate.score + seen.score) / 2
+            is_speck = seen.size.max() < _SPECK * max(image.shape)
+            if score >= max(least_score, _SURE_SCORE if is_speck else 0):
                 faces.append(seen._replace(score=score))
         return _distinct(faces)
 
@@ -134,4 +138,4 @@ def _quality(crop: Pixels, landmarks: Floats, score: float) -> float:
     eyes_to_mouth = float(np.linalg.norm(landmarks[3:].mean(axis=0) - landmarks[:2].mean(axis=0)))
     inner = cv2.resize(cv2.cvtColor(crop[32:104, 24:88], cv2.COLOR_RGB2GRAY), None, fx=0.5, fy=0.5)
     sharpness = float(cv2.Laplacian(inner, cv2.CV_32F).std()) / (float(inner.std()) + 2)
-    return float(np.clip(min((eyes_to_mouth - 4) / 20, (sharpness - 0.12) / 0.4, (score - 0.65) / 0.25), 0, 1))
+    return float(np.clip(min((eyes_to_mouth - 4) / 20, (sharpness - 0.12) / 0.4, (score - 0.6) / 0.3), 0, 1))

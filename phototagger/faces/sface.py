@@ -18,7 +18,7 @@ SIDE = 112
 TEMPLATE = np.array(
     [[38.2946, 51.6963], [73.5318, 51.5014], [56.0252, 71.7366], [41.5493, 92.3655], [70.7299, 92.2041]], np.float32
 )
-_SPREADS = 6.0  # of a channel, kept on each side of its mean
+_SPREADS = 9.0  # of a channel, kept on each side of its mean: the tails are long
 _BATCH = 4  # larger batches fall out of the processor's cache
 _ONE, _ZERO = np.float32(1), np.uint8(128)
 

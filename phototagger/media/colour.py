@@ -72,7 +72,7 @@ def _transform(profile: bytes, mode: str) -> ImageCms.ImageCmsTransform | None:
 
 @functools.lru_cache(maxsize=16)
 def _from_profile(profile: bytes) -> Conversion | None:
-    """The cheapest conversion that agrees with Little CMS on a grid of colours: none, a matrix, or Little CMS itself."""
+    """The cheapest conversion that agrees with Little CMS on a grid of colours: none, a matrix, or its own."""
     transform = _transform(profile, "RGB")
     if transform is None:
         return None
@@ -84,18 +84,18 @@ def _from_profile(profile: bytes) -> Conversion | None:
     expected = exact(grid).astype(int)
     if np.abs(expected - grid).mean() < 0.5:
         return None
-    source = _colorants(transform.input_profile)
+    source = _colorants(ImageCms.ImageCmsProfile(io.BytesIO(profile)).profile)
     if source is not None:
         greys = exact(np.arange(256, dtype=np.uint8).repeat(3).reshape(1, 256, 3))[0, :, 1]
-        matrix = np.linalg.solve(np.asarray(_colorants(transform.output_profile)), source)
+        matrix = np.linalg.solve(np.asarray(_colorants(ImageCms.createProfile("sRGB"))), source)
         quick = _by_matrix(_srgb_to_light(greys / 255), matrix, lambda light: light)
         if np.abs(expected - quick(grid)).mean() < 1:
             return quick
     return exact
 
 
-def _colorants(profile: ImageCms.ImageCmsProfile) -> _Numbers | None:
-    colorants = profile.profile.red_colorant, profile.profile.green_colorant, profile.profile.blue_colorant
+def _colorants(profile: ImageCms.core.CmsProfile) -> _Numbers | None:
+    colorants = profile.red_colorant, profile.green_colorant, profile.blue_colorant
     columns = [colorant[0] for colorant in colorants if colorant]
     return np.array(columns).T if len(columns) == 3 else None
 

@@ -109,6 +109,6 @@ def _explained() -> Iterator[None]:
         if isinstance(error, OSError) and error.strerror:
             raise UserError(f"The file cannot be read: {error.strerror}.") from error
         cause = describe(error).rstrip(".")
-        if any(words in cause.lower() for words in ("truncated", "not enough image data", "end of file")):
+        if any(words in cause.lower() for words in ("truncated", "not enough image data", "end of file", "input/output")):
             raise UserError(TRUNCATED) from error
         raise UserError(f"The picture is damaged, or coded in a way that cannot be read: {cause}.") from error

@@ -34,8 +34,6 @@ class Raw(Decoder):
                 self._preview = _preview_of(raw)
         except rawpy.LibRawFileUnsupportedError:
             raise UserError("The file is not an image, or is RAW from a camera that LibRaw does not know.") from None
-        except rawpy.LibRawIOError:
-            raise UserError(TRUNCATED) from None
         width, height = (
             round(sizes.width * max(sizes.pixel_aspect, 1)),
             round(sizes.height / min(sizes.pixel_aspect, 1)),

@@ -1,0 +1,90 @@
+"""People's names in the keyword lists, beside the keywords that are already there."""
+
+import html
+import re
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from phototagger.common.names import name_key
+from phototagger.metadata.packet import Packet
+from phototagger.metadata.regions import usable_name
+from phototagger.metadata.schemas import PEOPLE
+
+_PARENT = "People"
+_LOOKALIKES = {"/": "\N{DIVISION SLASH}", "|": "\N{BROKEN BAR}"}  # for a separator inside a name
+_ACDSEE_CATEGORIES = "acdsee:categories"  # a tree, as XML inside a text
+_ACDSEE_LEAF = re.compile(r'<Category Assigned="1">([^<]*)</Category>')
+
+
+class _List(NamedTuple):
+    field: str
+    separator: str | None = None
+    kind: str = "rdf:Bag"
+
+    def path(self, keyword: str) -> tuple[str, ...]:
+        return tuple(keyword.split(self.separator)) if self.separator else (keyword,)
+
+    def spelled(self, part: str) -> str:
+        return part.replace(self.separator, _LOOKALIKES[self.separator]) if self.separator else part
+
+    def keyword(self, path: Sequence[str]) -> str:
+        return self.separator.join(map(self.spelled, path)) if self.separator else path[-1]
+
+
+_WRITTEN = (_List("dc:subject"), _List("lr:hierarchicalSubject", "|"), _List("digiKam:TagsList", "/", "rdf:Seq"))
+_ALL = (
+    *_WRITTEN,
+    _List("MicrosoftPhoto:LastKeywordXMP", "/"),
+    _List("MicrosoftPhotoNoSlash:LastKeywordXMP", "/"),
+    _List("mediapro:CatalogSets", "|"),
+    _List("acdsee:keywords", "|"),
+    _List("lr:weightedFlatSubject"),
+)
+KEYWORD_FIELDS = (*(each.field for each in _ALL), _ACDSEE_CATEGORIES)
+
+
+def add_names(packet: Packet, names: Sequence[str]) -> None:
+    """A name that a list already has, under whatever parent, is left where the user filed it."""
+    paths = _paths(packet)
+    filed = {name_key(path[-1]): path for path in paths if len(path) > 1}
+    people = {name_key(name) for name in names}
+    for each in _WRITTEN:
+        if names and not packet.has(each.field):  # a list of people alone would hide the other keywords
+            others = (each.keyword(path) for path in paths if len(path) > 1 or name_key(path[0]) not in people)
+            packet.add_texts(each.field, dict.fromkeys(others), each.kind)
+    for each in (*_WRITTEN, _List(PEOPLE)):
+        present = {name_key(each.path(keyword)[-1]) for keyword in packet.texts(each.field)}
+        for name in names:
+            if (key := name_key(each.spelled(name))) not in present:
+                present.add(key)
+                path = (*filed.get(name_key(name), (_PARENT, name))[:-1], name)
+                packet.add_texts(each.field, [each.keyword(path)], each.kind)
+
+
+def remove_names(packet: Packet, names: Collection[str], remaining: Collection[str]) -> None:
+    """Takes the names out of every list, except in a spelling that is among `remaining`."""
+    for each in (*_ALL, _List(PEOPLE), _List("mediapro:People"), _List(_ACDSEE_CATEGORIES)):
+        _remove_from(packet, each, names, remaining)
+
+
+def _remove_from(packet: Packet, listing: _List, names: Collection[str], remaining: Collection[str]) -> None:
+    gone = {name_key(listing.spelled(name)) for name in names}
+    kept = {listing.spelled(name) for name in remaining}
+
+    def is_gone(keyword: str) -> bool:
+        leaf = listing.path(keyword)[-1]
+        return name_key(leaf) in gone and usable_name(leaf) not in kept
+
+    if listing.field != _ACDSEE_CATEGORIES:
+        packet.remove_texts(listing.field, is_gone)
+    elif tree := packet.text(listing.field):
+        pruned = _ACDSEE_LEAF.sub(lambda leaf: "" if is_gone(html.unescape(leaf[1])) else leaf[0], tree)
+        packet.set_text(listing.field, pruned)
+
+
+def _paths(packet: Packet) -> list[tuple[str, ...]]:
+    """Every keyword with its parents. Flat lists repeat the parts of the trees, which are not counted again."""
+    trees = [each.path(keyword) for each in _ALL if each.separator for keyword in packet.texts(each.field)]
+    parts = {name_key(part) for path in trees for part in path}
+    flat = [(keyword,) for keyword in packet.texts("dc:subject") if name_key(keyword) not in parts]
+    return list(dict.fromkeys(trees + flat))

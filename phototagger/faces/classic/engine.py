@@ -1,41 +1,166 @@
-"""Cascades find the faces; the sample of each is its aligned grey crop."""
+"""Cascades find the faces and regression places their landmarks; the sample of each is its aligned grey crop."""
 
-from collections.abc import Sequence
-from pathlib import Path
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 
-from phototagger.common.arrays import Pixels
+from phototagger.common.arrays import Floats, Pixels
 from phototagger.common.box import Box
-from phototagger.faces.alignment import aligned_crop
-from phototagger.faces.classic import sample
+from phototagger.faces.alignment import aligned_crop, similarity
+from phototagger.faces.classic import landmarks, sample
+from phototagger.faces.classic.cascades import WINDOW, Cascades, merged
+from phototagger.faces.classic.sample import Grey
 from phototagger.faces.engine import Description, Detection
+
+_SEARCH_SIDE, _TURNED_SIDE, _COARSE_SIDE = 1000, 320, 320
+_TURNS = (90, 270, 180, 25, -25)  # degrees: sideways scans, and tilted heads
+_BOXED_VOTES, _FACE_VOTES, _SURE_VOTES = 4, 12, 25
+_EYES_IN_WINDOW = 0.36  # the eye distance as a share of a cascade's window
+_FACE_SIZE = (2.2, 2.9)  # in eye distances
+_CENTRED_SHAPE = sample.SHAPE - np.array((0, 0.35), np.float32)
+
+
+class _Face(NamedTuple):
+    votes: int
+    points: Floats  # in pixels
+    box: Box
 
 
 class ClassicEngine:
     def __init__(self) -> None:
-        self._cascade = cv2.CascadeClassifier(str(Path(cv2.data.haarcascades, "haarcascade_frontalface_alt2.xml")))
+        self._cascades = Cascades()
 
     def detect(self, image: Pixels, *, quick: bool = False) -> list[Detection]:
-        scale = min(1, (320 if quick else 800) / max(image.shape))
-        grey = cv2.resize(
-            cv2.cvtColor(image, cv2.COLOR_RGB2GRAY), None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA
-        )
-        found = self._cascade.detectMultiScale(grey, 1.15, 3, minSize=(24, 24))
-        boxes = [Box(*(np.array(each) / np.tile(grey.shape[::-1], 2)).tolist()) for each in found]
-        return [self.locate(image, box)._replace(score=0.9) for box in boxes]
+        grey = _grey(image)
+        if quick:
+            faces = self._search(grey, round(12 * WINDOW * max(grey.shape) / len(grey)))
+        else:
+            faces = self._search(grey, _SEARCH_SIDE)
+            if max(grey.shape) > 1.2 * _SEARCH_SIDE:
+                faces += self._distant_faces(grey, faces)
+            if all(face.votes < _SURE_VOTES for face in faces):
+                faces += [face for degrees in _TURNS for face in self._search(grey, _TURNED_SIDE, degrees)]
+        distinct: list[_Face] = []
+        for face in sorted(faces, key=lambda face: -face.votes):
+            if face.box.is_usable and not any(face.box.marks_same_face(other.box) for other in distinct):
+                distinct.append(face)
+        return sorted((_detection(grey, face) for face in distinct), key=lambda detection: detection.box)
 
     def locate(self, image: Pixels, box: Box) -> Detection:
-        eyes = np.array([[0.31, 0.39], [0.69, 0.39]]) * box[2:] + box[:2]
-        return Detection(box, eyes.astype(np.float32), 0.0)
+        grey = _grey(image)
+        centre, side = box.centre * _extent(grey), float(np.sqrt(box.area * grey.size))
+        best = _Face(0, _guess(centre, side, 0), box)
+        for degrees in (0, *_TURNS):
+            for share in 1.1, 0.8, 0.55:  # programs frame a face from tightly to the whole head
+                face = self._examined(grey, _guess(centre, side * share, degrees))
+                least = max(best.votes + 1, _SURE_VOTES if degrees else _BOXED_VOTES)
+                if face.votes >= least and face.box.marks_same_face(box):
+                    best = face
+            if best.votes >= _SURE_VOTES:
+                break
+        return _detection(grey, best)._replace(box=box)
 
     def describe(self, image: Pixels, detections: Sequence[Detection]) -> list[Description]:
-        size = np.array(image.shape[1::-1], np.float32)
-        crops = [
-            aligned_crop(image, d.landmarks[:2] * size, sample.EYES, (sample.WIDTH, sample.HEIGHT)) for d in detections
-        ]
-        return [
-            Description(cv2.cvtColor(c, cv2.COLOR_RGB2GRAY).tobytes(), d.score)
-            for c, d in zip(crops, detections, strict=True)
-        ]
+        descriptions = []
+        for detection in detections:
+            points = detection.landmarks * _extent(image) - 0.5
+            crop = _grey(aligned_crop(image, points, sample.TEMPLATE, (sample.WIDTH, sample.HEIGHT)))
+            descriptions.append(Description(crop.tobytes(), _quality(crop, _eye_distance(points), detection.score)))
+        return descriptions
+
+    def _search(self, grey: Grey, side: int, degrees: float = 0) -> list[_Face]:
+        """The faces in a copy with that longer side, turned clockwise."""
+        level = _reduced(grey, side)
+        back = np.eye(2, 3) * max(grey.shape) / max(level.shape)
+        if degrees:
+            level, turn_back = _turned(level, degrees)
+            back = turn_back * back[0, 0]
+        windows, scale = [], 1
+        while max(level.shape) > _COARSE_SIDE and min(level.shape) > 2 * WINDOW:
+            windows.append(self._cascades.windows(level, small_only=True) * scale)
+            level, scale = _reduced(level, max(level.shape) / 2), 2 * scale
+        margin = min(level.shape) // 8  # the window of a face that fills the frame overhangs it
+        overhanging = self._cascades.windows(np.pad(level, margin, "edge"), small_only=False)
+        windows.append((overhanging - np.array((margin, margin, 0), np.float32)) * scale)
+        places = merged(np.vstack(windows))
+        guesses = (_guess(back @ (x, y, 1), size * np.hypot(*back[0, :2]), degrees) for x, y, size in places)
+        return self._confirmed(grey, guesses, _SURE_VOTES if degrees else _FACE_VOTES)
+
+    def _distant_faces(self, grey: Grey, nearer: list[_Face]) -> list[_Face]:
+        """Twice the resolution takes four times as long, so first look for a sign of a crowd."""
+        fine = _reduced(grey, 2 * _SEARCH_SIDE)
+        scale = max(grey.shape) / max(fine.shape)
+
+        def within(top: int, left: int) -> list[_Face]:
+            part = fine[top : fine.shape[0] - top, left : fine.shape[1] - left]
+            places = merged(self._cascades.windows(part, small_only=True))
+            guesses = (_guess((np.array((left + x, top + y))) * scale, size * scale, 0) for x, y, size in places)
+            return self._confirmed(grey, guesses, _FACE_VOTES)
+
+        small = 1.5 * WINDOW * _EYES_IN_WINDOW * max(grey.shape) / _SEARCH_SIDE
+        if any(_eye_distance(face.points) < small for face in nearer) or within(*np.array(fine.shape) // 3):
+            return within(0, 0)
+        return []
+
+    def _confirmed(self, grey: Grey, guesses: Iterable[Floats], least_votes: int) -> list[_Face]:
+        return [face for guess in guesses if (face := self._examined(grey, guess)).votes >= least_votes]
+
+    def _examined(self, grey: Grey, guess: Floats) -> _Face:
+        points = landmarks.refine(grey, guess)
+        to_photo = similarity(_CENTRED_SHAPE, points)
+        size = np.multiply(_FACE_SIZE, _eye_distance(points))
+        if abs(to_photo[0, 1]) > abs(to_photo[0, 0]):
+            size = size[::-1]
+        corner = to_photo[:, 2] + 0.5 - size / 2
+        box = Box(*(corner / _extent(grey)).tolist(), *(size / _extent(grey)).tolist())
+        return _Face(self._cascades.votes(grey, points), points, box)
+
+
+def _grey(image: Pixels) -> Grey:
+    return np.asarray(cv2.cvtColor(image, cv2.COLOR_RGB2GRAY), np.uint8)
+
+
+def _extent(image: Pixels) -> Floats:
+    return np.array(image.shape[1::-1], np.float32)
+
+
+def _reduced(image: Pixels, side: float) -> Pixels:
+    while (scale := side / max(image.shape[:2])) < 1:
+        step = max(scale, 0.5)
+        size = (max(1, int(image.shape[1] * step + 1e-6)), max(1, int(image.shape[0] * step + 1e-6)))
+        image = np.asarray(cv2.resize(image, size), np.uint8)
+    return image
+
+
+def _turned(grey: Grey, degrees: float) -> tuple[Grey, Floats]:
+    """All of `grey` turned clockwise, and the 2 x 3 transform back."""
+    back = cv2.getRotationMatrix2D((0, 0), degrees, 1).astype(np.float32)
+    size = np.rint(np.abs(back[:, :2]) @ _extent(grey)).astype(int)
+    back[:, 2] = (_extent(grey) - 1) / 2 - back[:, :2] @ (size - 1) / 2
+    return np.asarray(
+        cv2.warpAffine(grey, back, size.tolist(), flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP), np.uint8
+    ), back
+
+
+def _guess(centre: Floats, side: float, degrees: float) -> Floats:
+    """The usual points in a window whose face a clockwise turn would set upright."""
+    turn = cv2.getRotationMatrix2D((0, 0), degrees, float(side) * _EYES_IN_WINDOW)[:, :2]
+    return (_CENTRED_SHAPE @ turn.T + centre).astype(np.float32)
+
+
+def _eye_distance(points: Floats) -> float:
+    """As it would be with the face to the front."""
+    return float(np.hypot(*similarity(sample.SHAPE, points)[0, :2]))
+
+
+def _detection(grey: Grey, face: _Face) -> Detection:
+    return Detection(face.box.clipped(), (face.points + 0.5) / _extent(grey), face.votes / (face.votes + 10))
+
+
+def _quality(crop: Grey, eye_distance: float, score: float) -> float:
+    """The weakest of size, sharpness, and the cascades' belief that the crop holds a level face."""
+    inner = cv2.resize(crop[30:86, 12:60], None, fx=0.5, fy=0.5)
+    sharpness = float(cv2.Laplacian(inner, cv2.CV_32F).std()) / (float(inner.std()) + 2)
+    return float(np.clip(min((eye_distance - 6) / 24, (sharpness - 0.3) / 0.5, (score - 0.25) / 0.6), 0, 1))

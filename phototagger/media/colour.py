@@ -3,7 +3,7 @@
 import functools
 import io
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
@@ -13,7 +13,7 @@ from PIL import Image, ImageCms
 from phototagger.common.arrays import Pixels
 
 Conversion = Callable[[Pixels], Pixels]
-_Numbers = NDArray[np.float64]
+_Numbers = NDArray[np.floating]
 
 _GROUND = 128  # behind transparent pixels
 _PQ, _HLG = 16, 18
@@ -38,9 +38,7 @@ def srgb_pixels(image: Image.Image, profile: bytes | None, codes: ColourCodes | 
     if image.mode in ("RGBA", "LA"):
         image, alpha = image.convert(image.mode[:-1]), image.getchannel("A")
     if image.mode == "RGB":
-        pixels = np.asarray(image)
-        conversion = _from_profile(profile) if profile else from_codes(codes) if codes else None
-        pixels = conversion(pixels) if conversion else pixels
+        pixels = to_srgb(np.asarray(image), profile, codes)
     else:
         transform = _transform(profile, image.mode) if profile else None
         pixels = np.asarray(transform.apply(image) if transform else image.convert("RGB"))
@@ -48,6 +46,11 @@ def srgb_pixels(image: Image.Image, profile: bytes | None, codes: ColourCodes | 
         ground = Image.new("RGB", image.size, (_GROUND,) * 3)
         pixels = np.asarray(Image.composite(Image.fromarray(pixels), ground, alpha))
     return pixels
+
+
+def to_srgb(pixels: Pixels, profile: bytes | None, codes: ColourCodes | None = None) -> Pixels:
+    conversion = _from_profile(profile) if profile else _from_codes(codes) if codes else None
+    return conversion(pixels) if conversion else pixels
 
 
 def eight_bit(image: Image.Image, bits: int = 16) -> Image.Image:
@@ -94,14 +97,14 @@ def _from_profile(profile: bytes) -> Conversion | None:
     return exact
 
 
-def _colorants(profile: ImageCms.core.CmsProfile) -> _Numbers | None:
+def _colorants(profile: Any) -> _Numbers | None:
     colorants = profile.red_colorant, profile.green_colorant, profile.blue_colorant
     columns = [colorant[0] for colorant in colorants if colorant]
     return np.array(columns).T if len(columns) == 3 else None
 
 
 @functools.lru_cache(maxsize=16)
-def from_codes(codes: ColourCodes) -> Conversion | None:
+def _from_codes(codes: ColourCodes) -> Conversion | None:
     """None where the pixels are as good as sRGB already."""
     is_hdr = codes.transfer in (_PQ, _HLG)
     if not is_hdr and codes.primaries not in _WIDE_PRIMARIES:

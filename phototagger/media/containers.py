@@ -83,3 +83,8 @@ def boxes(data: bytes | memoryview) -> Iterator[tuple[bytes, memoryview]]:
             raise ValueError("a box is shorter than its header")
         yield kind, span(data, at + header, length - header)
         at += length
+
+
+def exif_of_box(content: bytes) -> bytes:
+    """The TIFF structure follows a number that says how far on it starts."""
+    return content[4 + int.from_bytes(content[:4]) :]

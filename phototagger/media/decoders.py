@@ -13,7 +13,7 @@ from phototagger.common.picture import Frame
 from phototagger.media import containers
 from phototagger.media.colour import ColourCodes, eight_bit, srgb_pixels
 from phototagger.media.heif_items import HeifItems
-from phototagger.media.limits import MAX_BASELINE_JPEG_PIXELS, MAX_PIXELS, check_pixels
+from phototagger.media.limits import MAX_PIXELS, check_pixels
 from phototagger.media.orientation import valid_orientation
 from phototagger.media.tags import Tags
 
@@ -34,11 +34,6 @@ class Decoder(ABC):
         """sRGB with a long side of at least `side`, if there is that much, and the orientation already applied."""
 
 
-def frame_of(size: tuple[int, int], applied: int, orientation: int) -> Frame:
-    """The frame of a picture whose decoder reports its size after turning it by `applied`."""
-    return Frame(*Frame(*size, applied).upright_size, orientation)
-
-
 def reduced_pixels(image: Image.Image, side: int, codes: ColourCodes | None = None, bits: int = 16) -> Pixels:
     """Shrinks before converting colours, so that a huge picture is in memory only once."""
     profile = image.info.get("icc_profile")
@@ -53,10 +48,10 @@ def reduced_pixels(image: Image.Image, side: int, codes: ColourCodes | None = No
     return srgb_pixels(image, profile if isinstance(profile, bytes) else None, codes)
 
 
-class _PillowDecoder(Decoder):
-    """For formats that can only be decoded whole. The result is kept for a second, sharper call."""
+class PillowDecoder(Decoder):
+    """Decodes the picture whole, and keeps it for a second, sharper call."""
 
-    _applied = 1
+    _applied = 1  # the orientation by which the decoder turns the pixels, and the size that it reports
     _bits = 16
     _codes: ColourCodes | None = None
 
@@ -65,7 +60,7 @@ class _PillowDecoder(Decoder):
         self._image = self._open()
         self._check_size()
         self.tags = self._read_tags()
-        self.frame = frame_of(self._image.size, self._applied, self._orientation())
+        self.frame = Frame(*Frame(*self._image.size, self._applied).upright_size, self._orientation())
 
     @abstractmethod
     def _open(self) -> Image.Image: ...
@@ -88,34 +83,7 @@ class _PillowDecoder(Decoder):
         return reduced_pixels(self._image, side, self._codes, self._bits), self._applied
 
 
-class Jpeg(_PillowDecoder):
-    _is_fresh = True
-
-    def _open(self) -> Image.Image:
-        from PIL.JpegImagePlugin import JpegImageFile
-
-        self._parts = list(containers.jpeg_parts(self._data))
-        image = JpegImageFile(io.BytesIO(self._data))
-        image.decodermaxblock = 1 << 20
-        return image
-
-    def _check_size(self) -> None:
-        check_pixels(self._image.size, MAX_PIXELS if "progressive" in self._image.info else MAX_BASELINE_JPEG_PIXELS)
-
-    def parts(self) -> Iterable[memoryview]:
-        return self._parts
-
-    def decode(self, side: int) -> tuple[Pixels, int]:
-        image = self._image if self._is_fresh else self._open()  # an image can be drafted only once
-        self._is_fresh = False
-        width, height = image.size
-        scale = max(max(width, height) // side, 1)
-        image.draft(None, (max(width // scale, 1), max(height // scale, 1)))
-        check_pixels(image.size)
-        return reduced_pixels(image, side), 1
-
-
-class Png(_PillowDecoder):
+class Png(PillowDecoder):
     def _open(self) -> Image.Image:
         from PIL.PngImagePlugin import PngImageFile
 
@@ -143,7 +111,7 @@ class Png(_PillowDecoder):
         return self._parts
 
 
-class WebP(_PillowDecoder):
+class WebP(PillowDecoder):
     def _open(self) -> Image.Image:
         from PIL.WebPImagePlugin import WebPImageFile
 
@@ -154,7 +122,7 @@ class WebP(_PillowDecoder):
         return self._parts
 
 
-class Gif(_PillowDecoder):
+class Gif(PillowDecoder):
     def _open(self) -> Image.Image:
         from PIL.GifImagePlugin import GifImageFile
 
@@ -165,14 +133,14 @@ class Gif(_PillowDecoder):
         return Tags(xmp=self._data.partition(b"\x21\xff\x0bXMP DataXMP")[2].partition(b"\x01\xff")[0])
 
 
-class Bmp(_PillowDecoder):
+class Bmp(PillowDecoder):
     def _open(self) -> Image.Image:
         from PIL.BmpImagePlugin import BmpImageFile
 
         return BmpImageFile(io.BytesIO(self._data))
 
 
-class Tiff(_PillowDecoder):
+class Tiff(PillowDecoder):
     def _open(self) -> Image.Image:
         from PIL.TiffImagePlugin import TiffImageFile
 
@@ -194,7 +162,7 @@ class Tiff(_PillowDecoder):
         return self._parts
 
 
-class Avif(_PillowDecoder):
+class Avif(PillowDecoder):
     def _open(self) -> Image.Image:
         from PIL import AvifImagePlugin
 
@@ -203,37 +171,11 @@ class Avif(_PillowDecoder):
         self._codes = self._items.colour_codes()
         return AvifImagePlugin.AvifImageFile(io.BytesIO(self._data))
 
+    def _read_tags(self) -> Tags:
+        return Tags(self._items.exif(), self._image.info.get("xmp"))  # Pillow rewrites the EXIF, losing accents
+
     def _orientation(self) -> int:
         return self._items.orientation() or 1
 
     def parts(self) -> Iterable[memoryview]:
         return self._items.parts()
-
-
-class Heic(_PillowDecoder):
-    def _open(self) -> Image.Image:
-        import pillow_heif
-
-        pillow_heif.options.DECODE_THREADS = 1
-        pillow_heif.options.DEPTH_IMAGES = pillow_heif.options.AUX_IMAGES = False
-        self._items = HeifItems(self._data)
-        self._codes = self._items.colour_codes()
-        self._applied = self._items.orientation() or 1
-        return pillow_heif.HeifImageFile(io.BytesIO(self._data))
-
-    def _orientation(self) -> int:
-        """HEIF turns by its own boxes, but some early iPhone files have only the EXIF tag."""
-        stated_size = self.tags.get(Base.ExifImageWidth), self.tags.get(Base.ExifImageHeight)
-        was_turned = stated_size != self._image.size and stated_size[::-1] == self._image.size
-        from_exif = None if was_turned else valid_orientation(self._image.info.get("original_orientation"))
-        return self._items.orientation() or from_exif or 1
-
-    def parts(self) -> Iterable[memoryview]:
-        return self._items.parts()
-
-    def decode(self, side: int) -> tuple[Pixels, int]:
-        preview = self._open()
-        width, height = preview.size
-        if preview.draft(None, (side, 1) if width >= height else (1, side)):
-            return reduced_pixels(preview, side, self._codes), self._applied
-        return super().decode(side)

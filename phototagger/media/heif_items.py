@@ -5,7 +5,7 @@ import struct
 from collections.abc import Iterator
 
 from phototagger.media.colour import ColourCodes
-from phototagger.media.containers import boxes, span
+from phototagger.media.containers import boxes, exif_of_box, span
 from phototagger.media.orientation import orientation_of
 
 
@@ -42,6 +42,15 @@ class HeifItems:
         """The coded data of the main picture."""
         return [extent for tile in self._tiles for extent in self._extents[tile]]
 
+    def exif(self) -> bytes | None:
+        table = self._meta[b"iinf"]
+        for _, entry in boxes(table[8 if table[0] else 6 :]):
+            fields = _Fields(entry)
+            item, _protection, kind = fields.wide_from(3), fields.number(2), fields.read(4)
+            if kind == b"Exif":
+                return exif_of_box(b"".join(self._extents[item]))
+        return None
+
     def orientation(self) -> int | None:
         """What `irot` and `imir` add up to, or None where the file has neither."""
         steps = [step for step in self._properties[self._primary] if step[0] in (b"irot", b"imir")]
@@ -54,10 +63,28 @@ class HeifItems:
         return orientation_of(turns, mirrored) if steps else None
 
     def colour_codes(self) -> ColourCodes | None:
+        nclx = self._nclx()
+        return ColourCodes(*nclx[:2]) if nclx else None
+
+    def yuv_coding(self) -> tuple[int, int] | None:
+        """The matrix and the range, as FFmpeg numbers them. They override those in the coded data."""
+        nclx = self._nclx()
+        return (nclx[2], 2 if nclx[3] & 0x80 else 1) if nclx else None
+
+    def grid_configuration(self) -> bytes | None:
+        """The HEVC parameters of a picture that is an uncropped grid of like tiles."""
+        tiles = [dict(self._properties.get(tile, ())) for tile in self._tiles]
+        configurations = {bytes(tile.get(b"hvcC", b"")) for tile in tiles}
+        is_plain = b"clap" not in dict(self._properties[self._primary]) and not any(
+            tile.keys() & {b"clap", b"irot", b"imir"} for tile in tiles
+        )
+        return configurations.pop() if len(tiles) > 1 and len(configurations) == 1 and is_plain else None
+
+    def _nclx(self) -> tuple[int, ...] | None:
         for item in (self._primary, self._tiles[0]):
             for kind, content in self._properties.get(item, ()):
-                if kind == b"colr" and content[:4] == b"nclx":
-                    return ColourCodes(*struct.unpack_from(">HH", content, 4))
+                if kind == b"colr" and bytes(content[:4]) == b"nclx":
+                    return struct.unpack_from(">HHHB", content, 4)
         return None
 
     def _read_properties(self) -> Iterator[tuple[int, list[tuple[bytes, memoryview]]]]:

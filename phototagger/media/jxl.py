@@ -7,8 +7,9 @@ from PIL import Image
 
 from phototagger.common.arrays import Pixels
 from phototagger.common.picture import Frame
-from phototagger.media.containers import boxes
-from phototagger.media.decoders import Decoder, Jpeg, reduced_pixels
+from phototagger.media.containers import boxes, exif_of_box
+from phototagger.media.decoders import Decoder, reduced_pixels
+from phototagger.media.jpeg import Jpeg
 from phototagger.media.limits import check_pixels
 from phototagger.media.tags import Tags
 
@@ -26,8 +27,7 @@ class JpegXl(Decoder):
         metadata = {kind: bytes(part) for kind, part in found if kind in (b"Exif", b"xml ", b"brob")}
         if b"brob" in metadata:  # compressed with Brotli, which only the decoder can undo
             metadata |= self._decoded[1]
-        exif = metadata.get(b"Exif", b"")
-        self.tags = Tags(exif[4 + int.from_bytes(exif[:4]) :], metadata.get(b"xml "))
+        self.tags = Tags(exif_of_box(metadata.get(b"Exif", b"")), metadata.get(b"xml "))
 
     @cached_property
     def _decoded(self) -> tuple[Image.Image | bytes, dict[bytes, bytes]]:

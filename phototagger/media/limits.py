@@ -8,6 +8,7 @@ from phototagger.common.errors import UserError
 MAX_FILE_BYTES = 1_000_000_000
 MAX_PIXELS = 250_000_000  # decoded whole, at 4 bytes each
 MAX_BASELINE_JPEG_PIXELS = 1_000_000_000  # decoded row by row, at down to an eighth of its width
+MAX_VIDEO_PIXELS = 70_000_000  # twice 8K
 
 
 def check_pixels(size: tuple[int, int], limit: int = MAX_PIXELS) -> None:

@@ -13,6 +13,7 @@ from phototagger.common.errors import UserError, describe
 from phototagger.media import decoders
 from phototagger.media.containers import TRUNCATED, content_key
 from phototagger.media.formats import Kind, kind_of
+from phototagger.media.jpeg import Jpeg
 from phototagger.media.jxl import BARE_SIGNATURE, JpegXl
 from phototagger.media.limits import MAX_FILE_BYTES, MAX_PIXELS, checked_file_size
 from phototagger.media.orientation import inverse, turn, valid_orientation
@@ -20,7 +21,7 @@ from phototagger.media.tags import Tags
 from phototagger.media.thumbnails import halve
 
 _SIGNATURES: dict[bytes | tuple[bytes, ...], Callable[[bytes], decoders.Decoder]] = {
-    b"\xff\xd8\xff": decoders.Jpeg,
+    b"\xff\xd8\xff": Jpeg,
     b"\x89PNG": decoders.Png,
     (b"GIF87a", b"GIF89a"): decoders.Gif,
     b"BM": decoders.Bmp,
@@ -28,6 +29,7 @@ _SIGNATURES: dict[bytes | tuple[bytes, ...], Callable[[bytes], decoders.Decoder]
 }
 _TIFF = b"II*\0", b"MM\0*", b"II+\0", b"MM\0+"
 _RAW_ONLY = b"IIRO", b"IIRS", b"MMOR", b"IIU\0", b"FUJIFILM", b"\0MRM", b"FOVb"
+_SMALLEST_RAW = 65_536  # LibRaw calls any short file truncated
 _HEIC_BRANDS = {b"heic", b"heix", b"heim", b"heis", b"hevc", b"hevx", b"mif1", b"msf1"}
 
 
@@ -76,9 +78,12 @@ def _decoder_for(data: bytes, named: Kind | None) -> decoders.Decoder:
     if brands & {b"avif", b"avis"}:
         return decoders.Avif(data)
     if brands & _HEIC_BRANDS:
-        return decoders.Heic(data)
+        from phototagger.media.heic import Heic
+
+        return Heic(data)
     # Most RAW formats are TIFF files whose first picture is an icon.
-    if named is Kind.RAW or b"crx " in brands or data.startswith(_RAW_ONLY) or _is_raw_tiff(data):
+    may_be_raw = named is Kind.RAW and (len(data) > _SMALLEST_RAW or data.startswith(_TIFF))
+    if may_be_raw or b"crx " in brands or data.startswith(_RAW_ONLY) or _is_raw_tiff(data):
         from phototagger.media.raw import Raw
 
         return Raw(data)
@@ -109,6 +114,8 @@ def _explained() -> Iterator[None]:
         if isinstance(error, OSError) and error.strerror:
             raise UserError(f"The file cannot be read: {error.strerror}.") from error
         cause = describe(error).rstrip(".")
-        if any(words in cause.lower() for words in ("truncated", "not enough image data", "end of file", "input/output")):
+        if any(
+            words in cause.lower() for words in ("truncated", "not enough image data", "end of file", "input/output")
+        ):
             raise UserError(TRUNCATED) from error
         raise UserError(f"The picture is damaged, or coded in a way that cannot be read: {cause}.") from error

@@ -11,8 +11,9 @@ import numpy as np
 from phototagger.common.arrays import Pixels
 from phototagger.common.errors import UserError
 from phototagger.common.picture import Frame
-from phototagger.media.containers import TRUNCATED, boxes
-from phototagger.media.decoders import Decoder, Jpeg
+from phototagger.media.containers import boxes
+from phototagger.media.decoders import Decoder
+from phototagger.media.jpeg import Jpeg
 from phototagger.media.limits import check_pixels
 from phototagger.media.tags import Tags
 

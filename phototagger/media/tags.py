@@ -1,6 +1,7 @@
 """The few EXIF, IPTC and XMP values that describe a photo. A damaged value reads as a missing one."""
 
 import contextlib
+import io
 import re
 import struct
 from collections import defaultdict
@@ -9,6 +10,7 @@ from typing import Any
 
 from PIL import Image
 from PIL.ExifTags import IFD, Base
+from PIL.TiffImagePlugin import ImageFileDirectory_v1
 
 from phototagger.common.picture import Embedded
 from phototagger.media.orientation import valid_orientation
@@ -36,7 +38,7 @@ class Tags:
             apart.load(details)
             self._details = dict(apart) or self._main.get_ifd(IFD.Exif)
         self._xmp = (xmp or self._bytes(Base.XMLPacket)).rstrip(b"\0")
-        self._iptc = _iptc_records(iptc or self._bytes(Base.IPTCNAA))
+        self._iptc = _iptc_records(iptc or (_iptc_in_tiff(exif) if exif and Base.IPTCNAA in self._main else b""))
 
     def get(self, tag: int) -> Any:
         with contextlib.suppress(*_DAMAGED):
@@ -80,8 +82,6 @@ class Tags:
 
     def _bytes(self, tag: int) -> bytes:
         value = self.get(tag)
-        if isinstance(value, tuple) and value and isinstance(value[0], int):  # Photoshop declares IPTC as longs
-            return b"".join(number.to_bytes(4, "big" if self._main.endian == ">" else "little") for number in value)
         if isinstance(value, str):  # Pillow reads every text as Latin-1
             return value.encode("latin-1", "replace")
         return value if isinstance(value, bytes) else b""
@@ -117,6 +117,16 @@ def camera_name(make: str, model: str) -> str | None:
     """Most makers repeat their name in the model: NIKON CORPORATION, NIKON D750."""
     brand = make.partition(" ")[0]
     return (model if brand.lower() in model.lower() else f"{make} {model}".strip()) or None
+
+
+def _iptc_in_tiff(tiff: bytes) -> bytes:
+    """Photoshop declares these bytes as numbers, so they must be read undecoded."""
+    with contextlib.suppress(*_DAMAGED, KeyError):
+        directory, file = ImageFileDirectory_v1(tiff[:8]), io.BytesIO(tiff)
+        file.seek(directory.next)
+        directory.load(file)
+        return bytes(directory.tagdata[Base.IPTCNAA])
+    return b""
 
 
 def _iptc_records(data: bytes) -> defaultdict[int, list[str]]:

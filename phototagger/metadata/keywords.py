@@ -10,7 +10,7 @@ from phototagger.metadata.packet import Packet
 from phototagger.metadata.regions import usable_name
 from phototagger.metadata.schemas import PEOPLE
 
-_PARENT = "People"
+_PARENT = ("People",)
 _LOOKALIKES = {"/": "\N{DIVISION SLASH}", "|": "\N{BROKEN BAR}"}  # for a separator inside a name
 _ACDSEE_CATEGORIES = "acdsee:categories"  # a tree, as XML inside a text
 _ACDSEE_LEAF = re.compile(r'<Category Assigned="1">([^<]*)</Category>')
@@ -43,37 +43,50 @@ _ALL = (
 KEYWORD_FIELDS = (*(each.field for each in _ALL), _ACDSEE_CATEGORIES)
 
 
-def add_names(packet: Packet, names: Sequence[str]) -> None:
-    """A name that a list already has, under whatever parent, is left where the user filed it."""
+def add_names(packet: Packet, names: Sequence[str], known: Collection[str]) -> None:
+    """Files the names under People. Those `known` to the packet as people stay where the user has filed them."""
     paths = _paths(packet)
-    filed = {name_key(path[-1]): path for path in paths if len(path) > 1}
-    people = {name_key(name) for name in names}
+    people, known_keys = set(map(name_key, names)), set(map(name_key, known))
+    parents = {name_key(path[-1]): path[:-1] for path in paths if len(path) > 1}
     for each in _WRITTEN:
         if names and not packet.has(each.field):  # a list of people alone would hide the other keywords
             others = (each.keyword(path) for path in paths if len(path) > 1 or name_key(path[0]) not in people)
             packet.add_texts(each.field, dict.fromkeys(others), each.kind)
     for each in (*_WRITTEN, _List(PEOPLE)):
-        present = {name_key(each.path(keyword)[-1]) for keyword in packet.texts(each.field)}
+        present = set(map(name_key, packet.texts(each.field)))
+        leaves = {name_key(each.path(keyword)[-1]) for keyword in packet.texts(each.field)}
         for name in names:
-            if (key := name_key(each.spelled(name))) not in present:
-                present.add(key)
-                path = (*filed.get(name_key(name), (_PARENT, name))[:-1], name)
-                packet.add_texts(each.field, [each.keyword(path)], each.kind)
+            is_known = name_key(name) in known_keys
+            keyword = each.keyword((*(parents.get(name_key(name), _PARENT) if is_known else _PARENT), name))
+            if name_key(keyword) not in present and not (is_known and name_key(each.spelled(name)) in leaves):
+                present.add(name_key(keyword))
+                packet.add_texts(each.field, [keyword], each.kind)
 
 
 def remove_names(packet: Packet, names: Collection[str], remaining: Collection[str]) -> None:
-    """Takes the names out of every list, except in a spelling that is among `remaining`."""
-    for each in (*_ALL, _List(PEOPLE), _List("mediapro:People"), _List(_ACDSEE_CATEGORIES)):
-        _remove_from(packet, each, names, remaining)
+    """Takes the names out of every list, except in a spelling that is among `remaining`.
+
+    Beside People/Paris, a keyword Places/Paris is not the person. It stays, and so does the flat keyword Paris.
+    """
+    trees = [path for path in _paths(packet) if len(path) > 1]
+    ambiguous = {name_key(path[-1]) for path in trees if path[:-1] == _PARENT}
+    ambiguous &= {name_key(path[-1]) for path in trees if path[:1] != _PARENT}
+    for each in (*_ALL, _List(_ACDSEE_CATEGORIES)):
+        _remove_from(packet, each, names, remaining, ambiguous)
+    for field in (PEOPLE, "mediapro:People"):
+        _remove_from(packet, _List(field), names, remaining, set())
 
 
-def _remove_from(packet: Packet, listing: _List, names: Collection[str], remaining: Collection[str]) -> None:
+def _remove_from(
+    packet: Packet, listing: _List, names: Collection[str], remaining: Collection[str], ambiguous: set[str]
+) -> None:
     gone = {name_key(listing.spelled(name)) for name in names}
     kept = {listing.spelled(name) for name in remaining}
 
     def is_gone(keyword: str) -> bool:
-        leaf = listing.path(keyword)[-1]
-        return name_key(leaf) in gone and usable_name(leaf) not in kept
+        *parents, leaf = listing.path(keyword)
+        is_person = name_key(leaf) not in ambiguous or tuple(parents[:1]) == _PARENT
+        return is_person and name_key(leaf) in gone and usable_name(leaf) not in kept
 
     if listing.field != _ACDSEE_CATEGORIES:
         packet.remove_texts(listing.field, is_gone)

@@ -35,6 +35,7 @@ NAMESPACES = {
 }
 _FIELD_PREFIXES = {"mwg-rs": ("stArea", "stDim"), "MP": ("MPRI", "MPReg", "phototagger")}
 _SYNTAX = (f"{{{NAMESPACES['rdf']}}}", "{http://www.w3.org/XML/1998/namespace}")
+_PADDING = b"\0 \t\r\n"
 _BLANK = (
     '<?xpacket begin="\ufeff" id="W5M0MpCehiHzreSzNTczkc9d"?>'
     '<x:xmpmeta xmlns:x="adobe:ns:meta/" x:xmptk="Photo Tagger"/><?xpacket end="w"?>'
@@ -48,10 +49,15 @@ def qualified(name: str) -> str:
     return f"{{{NAMESPACES[prefix]}}}{local}"
 
 
+def is_blank(content: bytes) -> bool:
+    """Empty or zero-filled, as a crash of another program leaves a file. There is nothing in it to lose."""
+    return not content.strip(_PADDING)
+
+
 def parse_xml(content: bytes, kind: str) -> Element:
     """The root of a document, read without entities or network. `kind` names it in errors."""
     if b"\0" not in content[:4]:  # not UTF-16, where zeros are part of the text
-        content = content.strip(b"\0 \t\r\n")
+        content = content.strip(_PADDING)
     try:
         root = etree.fromstring(content, etree.XMLParser(resolve_entities=False, no_network=True))
     except etree.XMLSyntaxError as error:
@@ -105,13 +111,14 @@ class Struct:
         return Struct(self._field(name))
 
     def ensure_list(self, name: str, kind: str = "rdf:Bag") -> Element:
+        if (child := self._child(name)) is not None and (container := _container(child)) is not None:
+            return container
         lone_value = self.text(name)
         child = self._field(name)
-        if (container := _container(child)) is None:
-            child.clear(keep_tail=True)
-            container = _append(child, kind)
-            if lone_value:
-                _append(container, "rdf:li").text = lone_value
+        child.clear(keep_tail=True)
+        container = _append(child, kind)
+        if lone_value:
+            _append(container, "rdf:li").text = lone_value
         return container
 
     def add_texts(self, name: str, values: Iterable[str], kind: str = "rdf:Bag") -> None:
@@ -158,6 +165,8 @@ class Struct:
         else:
             previous.tail = self.element.tail
         parent.remove(self.element)
+        if not len(parent):
+            parent.text = None  # ExifTool would read the blanks in an empty list as an item
 
     def _holders(self) -> list[Element]:
         return self.element.findall(qualified("rdf:Description")) or [self.element]
@@ -189,7 +198,7 @@ class Packet(Struct):
     """The top-level properties of all of a packet's rdf:Descriptions. No content gives a blank packet."""
 
     def __init__(self, content: bytes | None = None) -> None:
-        content = content if content and content.strip(b"\0 \t\r\n") else _BLANK
+        content = content if content and not is_blank(content) else _BLANK
         self._declared = b"<?xml " in content[:16]
         self._root = parse_xml(content, "XMP")
         rdf = next(self._root.iter(qualified("rdf:RDF")), None)
@@ -211,7 +220,7 @@ class Packet(Struct):
 
     def sizes(self) -> dict[str, int]:
         """Each property's qualified name, and about how many bytes it takes."""
-        sizes = {}
+        sizes: dict[str, int] = {}
         for holder in self._holders():
             sizes |= {tag: len(holder.attrib[tag].encode()) for tag in _field_attributes(holder)}
             for child in holder.iterchildren(etree.Element):

@@ -15,6 +15,7 @@ from phototagger.metadata.packet import parse_xml
 from phototagger.metadata.regions import FaceTags, Region, to_upright, usable_box, usable_name
 from phototagger.metadata.sidecars import PICASA_INI_NAMES, read_sidecar
 
+_CONTACTS = "contacts2"
 _NOBODY = 0xFFFF_FFFF_FFFF_FFFF
 _ID = re.compile(r"[0-9a-f]{1,16}", re.IGNORECASE)
 _FACE = re.compile(rf"rect64\(({_ID.pattern})\)\s*(?:,\s*({_ID.pattern}))?", re.IGNORECASE)
@@ -46,11 +47,8 @@ def picasa_tags(faces: Sequence[PicasaFace], frame: Frame, is_raw: bool) -> Face
 
 
 def _settings(ini: Path) -> list[_Setting]:
-    """Picasa repeats sections and keys and leaves stray lines, all of which configparser refuses."""
-    try:
-        text = read_sidecar(ini).decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise UserError(f"{ini.name} is not UTF-8 text, as Picasa writes it (byte {error.start}).") from error
+    """Faces and contacts. Picasa repeats sections and keys and leaves stray lines, which configparser refuses."""
+    text = read_sidecar(ini).decode("utf-8-sig", "replace")
     if "\0" in text.rstrip("\0"):
         raise UserError(f"{ini.name} is damaged, or is not UTF-8 text as Picasa writes it.")
     section, settings = "", []
@@ -61,7 +59,12 @@ def _settings(ini: Path) -> list[_Setting]:
             raise UserError(f"{ini.name} is damaged: the heading {line[:80]!r} is not closed.")
         elif "=" in line:
             key, _, value = line.partition("=")
-            settings.append((section, key.strip().lower(), value.strip()))
+            key = key.strip().lower()
+            if key != "faces" and section.lower() != _CONTACTS:
+                continue
+            if "\N{REPLACEMENT CHARACTER}" in section + value:
+                raise UserError(f"{ini.name} is not UTF-8 text as Picasa writes it, under {section[:80]!r}.")
+            settings.append((section, key, value.strip()))
     return settings
 
 
@@ -104,7 +107,7 @@ def _contacts_in(path: Path, version: tuple[int, int]) -> dict[int, str]:
 
 
 def _ini_contacts(settings: list[_Setting]) -> dict[int, str]:
-    return _contacts([(key, value.split(";")[0]) for section, key, value in settings if section.lower() == "contacts2"])
+    return _contacts([(key, value.split(";")[0]) for section, key, value in settings if section.lower() == _CONTACTS])
 
 
 def _contacts(pairs: list[tuple[str, str]]) -> dict[int, str]:

@@ -70,7 +70,8 @@ def survey(packet: Packet, frame: Frame) -> Survey:
                 found.boxless.append(entry)
         _join(found, boxed)
 
-    seen = {name_key(each.name) for each in (*found.faces, *found.copies) if each.name}
+    boxed_names = [face.name for face in found.faces] + [entry.name for entry in found.copies]
+    seen = {name_key(name) for name in boxed_names if name}
     for name in [entry.name for entry in found.boxless] + [usable_name(text) for text in packet.texts(PEOPLE)]:
         if name and name_key(name) not in seen:
             seen.add(name_key(name))

@@ -26,17 +26,17 @@ class Schema(Enum):
     ACDSEE = ("acdsee-rs:Regions", "acdsee-rs:RegionList", "acdsee-rs:Name")
     IPTC = ("Iptc4xmpExt:ImageRegion", "", PEOPLE)
 
-    def __init__(self, root: str, listing: str, name_field: str) -> None:
-        self.root, self.listing, self.name_field = root, listing, name_field
+    def __init__(self, top: str, listing: str, name_field: str) -> None:
+        self.top, self.listing, self.name_field = top, listing, name_field
 
     def nodes(self, packet: Packet) -> list[Struct]:
         if self is Schema.IPTC:  # most of its regions are crops and objects
-            return [node for node in packet.structs(self.root) if node.has(PEOPLE)]
-        root = packet.struct(self.root)
+            return [node for node in packet.structs(self.top) if node.has(PEOPLE)]
+        root = packet.struct(self.top)
         return root.structs(self.listing) if root else []
 
     def is_in(self, packet: Packet) -> bool:
-        return bool(self.nodes(packet)) if self is Schema.IPTC else packet.has(self.root)
+        return bool(self.nodes(packet)) if self is Schema.IPTC else packet.has(self.top)
 
 
 @dataclass(eq=False)
@@ -80,7 +80,7 @@ def entries(packet: Packet, schema: Schema, frame: Frame) -> Iterator[Entry]:
 
 
 def ensure_mwg_list(packet: Packet, frame: Frame) -> None:
-    root = packet.ensure_struct(Schema.MWG.root)
+    root = packet.ensure_struct(Schema.MWG.top)
     if not all(side > 0 for side in _applied_size(packet)):
         size = root.ensure_struct("mwg-rs:AppliedToDimensions")
         for field, value in (("w", frame.width), ("h", frame.height), ("unit", "pixel")):
@@ -90,7 +90,7 @@ def ensure_mwg_list(packet: Packet, frame: Frame) -> None:
 
 def write_face(packet: Packet, schema: Schema, node: Struct | None, name: str, box: Box, frame: Frame) -> None:
     """Puts the name and box in an MWG or Microsoft region, a new one if `node` is None."""
-    node = node or packet.ensure_struct(schema.root).add_struct(schema.listing)
+    node = node or packet.ensure_struct(schema.top).add_struct(schema.listing)
     left, top, width, height = (round(value, _DIGITS) for value in to_stored(box, frame.orientation))
     stored = Box(max(0.0, left), max(0.0, top), max(width, 10**-_DIGITS), max(height, 10**-_DIGITS))
     node.set_text(schema.name_field, name)
@@ -151,7 +151,7 @@ def _iptc(packet: Packet, frame: Frame) -> _Found:
 
 
 def _applied_size(packet: Packet) -> tuple[float, float]:
-    root = packet.struct(Schema.MWG.root)
+    root = packet.struct(Schema.MWG.top)
     size = root.struct("mwg-rs:AppliedToDimensions") if root else None
     return (_number(size.text("stDim:w")), _number(size.text("stDim:h"))) if size else (math.nan, math.nan)
 

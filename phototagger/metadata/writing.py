@@ -7,12 +7,12 @@ from phototagger.common.box import Box, pair_boxes
 from phototagger.common.names import clean_name, name_key
 from phototagger.common.picture import Embedded, Frame
 from phototagger.metadata.keywords import KEYWORD_FIELDS, add_names, remove_names
-from phototagger.metadata.packet import Packet, qualified
+from phototagger.metadata.packet import Packet, is_blank, qualified
 from phototagger.metadata.reading import Face, Survey, orientation_of, survey
-from phototagger.metadata.regions import Region, usable_box
+from phototagger.metadata.regions import Region, usable_box, usable_name
 from phototagger.metadata.schemas import PEOPLE, Entry, Schema, ensure_mwg_list, is_listed, write_face
 
-REGION_FIELDS = (*(schema.root for schema in Schema), PEOPLE)
+REGION_FIELDS = (*(schema.top for schema in Schema), PEOPLE)
 EXTENSION_POINTER = "xmpNote:HasExtendedXMP"
 
 _WRITTEN = (Schema.MWG, Schema.MICROSOFT)
@@ -32,7 +32,7 @@ def merged(
     None starts a new sidecar from the photo's own metadata. `is_retired` is asked about each name in the packet that
     is not one of `tags`, as `read_tags` gives it: True takes it out, False leaves it as another program's.
     """
-    is_new = not (existing and existing.strip())
+    is_new = existing is None or is_blank(existing)
     packet = _started(embedded, frame) if is_new else Packet(existing)
     before = packet.to_bytes()
     if not is_new:
@@ -40,6 +40,7 @@ def merged(
 
     wanted = [Region(clean_name(name), usable_box(box) if box else None) for name, box in tags if name]
     found = survey(packet, frame)
+    known = [face.name for face in found.faces if face.name] + found.people
     faces, retired = _merge_faces(found, wanted, is_retired)
     gone_people = [name for name in found.people if (name, None) not in wanted and is_retired(Region(name, None))]
     gone_overruled = [entry for entry in found.overruled if is_retired(entry.region)]
@@ -56,8 +57,9 @@ def merged(
     for entry in gone_overruled + spare_copies + gone_boxless:
         entry.remove()
     _write_regions(packet, faces, frame)
-    remove_names(packet, gone, remaining)
-    add_names(packet, names)
+    mwg_names = (usable_name(node.text(Schema.MWG.name_field)) for node in Schema.MWG.nodes(packet))  # pets too
+    remove_names(packet, gone, remaining.union(filter(None, mwg_names)))
+    add_names(packet, names, known)
     after = packet.to_bytes()
     return existing if existing and not is_new and after == before else after
 
@@ -151,7 +153,7 @@ def _write_regions(packet: Packet, faces: list[Face], frame: Frame) -> None:
 
 def _put_named_first(packet: Packet, schema: Schema) -> None:
     """digiKam stops at the first region without a name."""
-    if root := packet.struct(schema.root):
+    if root := packet.struct(schema.top):
         root.move_to_end(schema.listing, lambda node: not node.text(schema.name_field))
 
 

@@ -13,6 +13,7 @@ from phototagger.metadata.schemas import PEOPLE
 _PARENT = ("People",)
 _LOOKALIKES = {"/": "\N{DIVISION SLASH}", "|": "\N{BROKEN BAR}"}  # for a separator inside a name
 _ACDSEE_CATEGORIES = "acdsee:categories"  # a tree, as XML inside a text
+_JOINED_KEYWORDS = "pdf:Keywords"  # one text, with commas
 _ACDSEE_LEAF = re.compile(r'<Category Assigned="1">([^<]*)</Category>')
 
 
@@ -40,7 +41,7 @@ _ALL = (
     _List("acdsee:keywords", "|"),
     _List("lr:weightedFlatSubject"),
 )
-KEYWORD_FIELDS = (*(each.field for each in _ALL), _ACDSEE_CATEGORIES)
+KEYWORD_FIELDS = (*(each.field for each in _ALL), _ACDSEE_CATEGORIES, _JOINED_KEYWORDS)
 
 
 def add_names(packet: Packet, names: Sequence[str], known: Collection[str]) -> None:
@@ -71,7 +72,7 @@ def remove_names(packet: Packet, names: Collection[str], remaining: Collection[s
     trees = [path for path in _paths(packet) if len(path) > 1]
     ambiguous = {name_key(path[-1]) for path in trees if path[:-1] == _PARENT}
     ambiguous &= {name_key(path[-1]) for path in trees if path[:1] != _PARENT}
-    for each in (*_ALL, _List(_ACDSEE_CATEGORIES)):
+    for each in (*_ALL, _List(_ACDSEE_CATEGORIES), _List(_JOINED_KEYWORDS)):
         _remove_from(packet, each, names, remaining, ambiguous)
     for field in (PEOPLE, "mediapro:People"):
         _remove_from(packet, _List(field), names, remaining, set())
@@ -88,11 +89,16 @@ def _remove_from(
         is_person = name_key(leaf) not in ambiguous or tuple(parents[:1]) == _PARENT
         return is_person and name_key(leaf) in gone and usable_name(leaf) not in kept
 
-    if listing.field != _ACDSEE_CATEGORIES:
+    text = packet.text(listing.field) or ""
+    if listing.field == _ACDSEE_CATEGORIES:
+        pruned = _ACDSEE_LEAF.sub(lambda leaf: "" if is_gone(html.unescape(leaf[1])) else leaf[0], text)
+    elif listing.field == _JOINED_KEYWORDS:
+        pruned = ",".join(word for word in text.split(",") if not is_gone(word))
+    else:
         packet.remove_texts(listing.field, is_gone)
-    elif tree := packet.text(listing.field):
-        pruned = _ACDSEE_LEAF.sub(lambda leaf: "" if is_gone(html.unescape(leaf[1])) else leaf[0], tree)
-        packet.set_text(listing.field, pruned)
+        return
+    if pruned != text:
+        packet.set_text(listing.field, pruned.strip())
 
 
 def _paths(packet: Packet) -> list[tuple[str, ...]]:

@@ -15,6 +15,7 @@ NAMESPACES = {
     "rdf": "http://www.w3.org/1999/02/22-rdf-syntax-ns#",
     "dc": "http://purl.org/dc/elements/1.1/",
     "tiff": "http://ns.adobe.com/tiff/1.0/",
+    "pdf": "http://ns.adobe.com/pdf/1.3/",
     "xmpNote": "http://ns.adobe.com/xmp/note/",
     "lr": "http://ns.adobe.com/lightroom/1.0/",
     "digiKam": "http://www.digikam.org/ns/1.0/",
@@ -218,6 +219,16 @@ class Packet(Struct):
         except UserError:
             return cls()
 
+    def unify_prefixes(self) -> None:
+        """Windows gives one namespace several prefixes, and Exiv2 then refuses the whole packet."""
+        prefixes: dict[str, dict[str, None]] = {}
+        for element in self._root.iter(etree.Element):
+            for prefix, uri in element.nsmap.items():
+                if prefix:
+                    prefixes.setdefault(uri, {})[prefix] = None
+        if first := {next(iter(several)): uri for uri, several in prefixes.items() if len(several) > 1}:
+            etree.cleanup_namespaces(self._root, top_nsmap=first)
+
     def sizes(self) -> dict[str, int]:
         """Each property's qualified name, and about how many bytes it takes."""
         sizes: dict[str, int] = {}
@@ -256,6 +267,7 @@ class Packet(Struct):
         """As inside an image: always wrapped, and without an XML declaration."""
         wrapper = Packet()
         wrapper._root.replace(wrapper.element, copy.deepcopy(self.element))
+        wrapper.unify_prefixes()
         return wrapper.to_bytes().rstrip()
 
 

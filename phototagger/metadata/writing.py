@@ -77,6 +77,7 @@ def inherit_tags(packet: Packet, photo: Packet) -> None:
 def _started(embedded: Embedded, frame: Frame) -> Packet:
     packet = Packet.or_blank(embedded.xmp)
     packet.discard(EXTENSION_POINTER)
+    packet.unify_prefixes()
     if orientation_of(packet) not in (None, frame.orientation):  # ignored inside the photo, but obeyed in a sidecar
         packet.set_text("tiff:Orientation", str(frame.orientation))
     texts = {"dc:title": embedded.title, "dc:description": embedded.caption, "dc:rights": embedded.copyright}

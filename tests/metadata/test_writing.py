@@ -52,6 +52,12 @@ def test_a_stale_embedded_orientation_does_not_turn_the_photo(written):
     assert read_orientation(merge(None, [ANN], embedded=embedded)) == 1
 
 
+def test_a_new_sidecar_has_one_prefix_for_each_namespace():
+    own = packet('<p0:A xmlns:p0="urn:same">1</p0:A><p1:B xmlns:p1="urn:same">2</p1:B>')
+    xmp = merge(None, [ANN], embedded=Embedded(own))
+    assert b"<p0:A>1<" in xmp and b"<p0:B>2<" in xmp
+
+
 def test_damaged_embedded_xmp_is_no_obstacle_but_a_damaged_sidecar_is():
     assert regions_in(merge(None, [ANN], embedded=Embedded(b"<x"))) == [ANN]
     assert regions_in(merge(bytes(9), [ANN])) == [ANN]
@@ -101,6 +107,7 @@ def test_a_rename_leaves_no_trace_in_any_schema(written):
             "XMP-iptcExt:PersonInImage": ["Oldname"],
             "XMP-dc:Subject": ["oldname", "sea"],
             "XMP-digiKam:TagsList": ["Family/Oldname"],
+            "XMP-pdf:Keywords": "sea, Oldname",
             "XMP-microsoft:LastKeywordXMP": ["Family/Oldname"],
             "XMP-mediapro:CatalogSets": ["Family|Oldname"],
             "XMP-acdsee:Categories": '<Categories><Category Assigned="1">Oldname</Category></Categories>',

@@ -83,6 +83,8 @@ def mwg_faces(path):
 
 
 def _json(path, *arguments):
-    (tags,) = json.loads(run("-json", "-n", *arguments, path))
+    output = run("-json", "-n", *arguments, path).decode()
+    assert "[{" in output, output
+    (tags,), _ = json.JSONDecoder().raw_decode(output, output.index("[{"))  # warnings may come before or after
     del tags["SourceFile"]
     return tags

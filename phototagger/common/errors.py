@@ -10,3 +10,11 @@ def describe(error: Exception) -> str:
     if isinstance(error, OSError) and error.strerror:
         return f"{error.strerror}: {error.filename}" if error.filename else error.strerror
     return " ".join(str(error).split()) or type(error).__name__
+
+
+class DamagedCatalogError(UserError):
+    """The catalogue cannot be read. A backup may be restored."""
+
+
+class NameTakenError(UserError):
+    """A person was to be renamed to somebody else's name. The two may be merged instead."""

@@ -61,7 +61,7 @@ def download(folder: Path, progress: Callable[[int, int], None]) -> None:
         try:
             pooch.retrieve(url, f"sha256:{model.sha256}", model.file, folder, downloader=downloader)
         except requests.HTTPError as error:
-            raise UserError(f"{hub} answered {error.response.status_code}") from error
+            raise UserError(f"{hub} answered {str(error).partition(' for url')[0]}") from error
         except requests.RequestException as error:
             raise UserError(f"{hub} could not be reached") from error
         except ValueError as error:

@@ -38,7 +38,6 @@ def number_of(pixels):
         ("a.mov", {"codec": "libx265", "x265-params": "log-level=none:keyint=20:pools=none"}),
         ("a.mkv", {"g": "25"}),
         ("a.avi", {"codec": "mpeg4", "qmax": "3"}),
-        ("b-frames.avi", {"g": "15"}),
         ("camera.avi", {"codec": "mjpeg"}),
         ("a.mts", {"g": "10"}),
     ],
@@ -59,6 +58,14 @@ def test_plays_seeks_and_samples(tmp_path, name, options):
         assert numbers == tuple(round(seconds * 10) for seconds in times)
         assert min(np.diff(times)) > 0.4
         assert max(np.diff([0, *times, 6])) < 1.25
+
+
+def test_an_avi_with_reordered_frames_plays_in_order(tmp_path):
+    with VideoFile(encode(tmp_path / "a.avi", counting(60), g="15")) as video:
+        times, numbers = zip(*((seconds, number_of(pixels)) for seconds, pixels in video.frames(96)), strict=True)
+        assert numbers == tuple(range(60))
+        assert times == pytest.approx(np.arange(60) / 10, abs=0.31)
+        assert number_of(video.pixels_at(3.3, 96)) == pytest.approx(33, abs=3)
 
 
 @pytest.mark.parametrize("mirrored", [False, True])

@@ -102,3 +102,19 @@ def encode(path, pictures, rate=10, codec="libx264", degrees=0, mirrored=False, 
             container.mux(stream.encode(av.VideoFrame.from_ndarray(np.ascontiguousarray(picture), "rgb24")))
         container.mux(stream.encode())
     return path
+
+
+def comings_and_goings(people, rounds, seconds=4.0, seed=0):
+    """Two seats, taken in turn by everyone once a round, each time in three of their shots 2 to 10.
+
+    Half the visits follow straight on the last one in that seat, with nothing but the face to show the change.
+    """
+    random, visits, free_at = np.random.default_rng(seed), [], [0.0, seconds / 2]
+    for _ in range(rounds):
+        for person in random.permutation(people).tolist():
+            seat = int(np.argmin(free_at))
+            start = max([free_at[seat] + random.choice([0, 0.8])] + [v.end for v in visits if v.person == person])
+            shots = tuple(random.choice(range(2, 11), 3, replace=False).tolist())
+            visits.append(Visit(person, start, start + seconds, seat, shots))
+            free_at[seat] = start + seconds
+    return visits

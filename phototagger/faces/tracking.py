@@ -1,0 +1,145 @@
+"""Follows faces from frame to frame by where they are and how they look."""
+
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from phototagger.common.arrays import Floats, Pixels
+from phototagger.common.box import Box
+from phototagger.faces.classic import features, sample
+from phototagger.faces.engine import Description, Detection, Engine
+
+# The distance between unit descriptors under which two faces are seldom different people.
+_NEURAL_UNIT, _CLASSIC_UNIT = 1.05, 0.39
+_IN_PLACE = 1.05  # a face may differ by this much from the one that was in its place
+_ELSEWHERE = 0.85
+_POOR_QUALITY = 0.25
+_RECENT_LOOKS = 8
+_CUT = 0.5  # the correlation of two frames below which they are different shots
+_FOLLOWED_SCORE = 0.6
+
+
+def looks_of(samples: Sequence[bytes]) -> Floats:
+    """A vector for each of one engine's samples, all of one length, scaled so that people are seldom within 1.
+
+    Unlike the classic engine's principal components, these mean the same in any library, an empty one included.
+    """
+    if len(samples[0]) == sample.WIDTH * sample.HEIGHT:
+        batches = (sample.unpack(samples[start : start + 64]) for start in range(0, len(samples), 64))
+        vectors, unit = np.vstack([np.hstack(features.extract(batch)) for batch in batches]), _CLASSIC_UNIT
+    else:
+        vectors, unit = np.array([np.frombuffer(each, np.float16) for each in samples], np.float32), _NEURAL_UNIT
+    vectors /= unit * np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9)
+    return vectors
+
+
+def least_distance(look: Floats, others: Sequence[Floats]) -> float:
+    return float(np.linalg.norm(np.asarray(others) - look, axis=1).min())
+
+
+class TrackedFace(NamedTuple):
+    track: int
+    detection: Detection
+    description: Description
+    look: Floats
+
+    @property
+    def is_clear(self) -> bool:
+        return self.description.quality >= _POOR_QUALITY
+
+
+@dataclass
+class _Track:
+    detection: Detection
+    missed: int = 0
+    looks: deque[Floats] = field(default_factory=lambda: deque(maxlen=_RECENT_LOOKS))
+
+
+class Tracker:
+    """A track ends at a cut, when another face takes its place, or when it is missed more than `patience` times.
+
+    The whole frame is searched every `search_every` frames, and whenever a face is lost. In between, each face is
+    looked for only where it was, which costs much less.
+    """
+
+    def __init__(self, engine: Engine, patience: int, search_every: int = 1) -> None:
+        self._engine, self._patience, self._search_every = engine, patience, search_every
+        self._tracks: dict[int, _Track] = {}
+        self._started = 0
+        self._since_search = 0
+        self._outline: Floats | None = None
+
+    @property
+    def open_tracks(self) -> set[int]:
+        return set(self._tracks)
+
+    def see(self, pixels: Pixels) -> list[TrackedFace]:
+        if self._is_cut(pixels):
+            self._tracks.clear()
+        detections = self._followed(pixels)
+        if not detections:
+            detections, self._since_search = self._engine.detect(pixels, quick=True), 0
+        descriptions = self._engine.describe(pixels, detections)
+        looks = looks_of([description.sample for description in descriptions]) if detections else ()
+        faces = self._matched([TrackedFace(0, *face) for face in zip(detections, descriptions, looks, strict=True)])
+        for track in self._tracks.values():
+            track.missed += 1
+        for face in faces:
+            track = self._tracks.setdefault(face.track, _Track(face.detection))
+            track.detection, track.missed = face.detection, 0
+            if face.is_clear or not track.looks:
+                track.looks.append(face.look)
+        self._tracks = {number: track for number, track in self._tracks.items() if track.missed <= self._patience}
+        return faces
+
+    def _is_cut(self, pixels: Pixels) -> bool:
+        """By correlation, which a change of exposure leaves alone."""
+        step = max(min(pixels.shape[:2]) // 64, 1)
+        outline = cv2.resize(pixels[::step, ::step], (12, 12), interpolation=cv2.INTER_AREA).astype(np.float32).ravel()
+        outline -= outline.mean()
+        outline /= max(float(np.linalg.norm(outline)), 1e-6)
+        before, self._outline = self._outline, outline
+        return before is not None and float(before @ outline) < _CUT
+
+    def _followed(self, pixels: Pixels) -> list[Detection]:
+        """Nothing, if a search is due or any face is not where it was."""
+        self._since_search += 1
+        if self._since_search >= self._search_every:
+            return []
+        followed: list[Detection] = []
+        for before in (track.detection for track in self._tracks.values() if not track.missed):
+            now = self._engine.locate(pixels, before.box)
+            across, down = (now.landmarks - before.landmarks).mean(axis=0).tolist()
+            box = before.box._replace(left=before.box.left + across, top=before.box.top + down)
+            if now.score < _FOLLOWED_SCORE or not box.is_usable or any(box.marks_same_face(d.box) for d in followed):
+                return []
+            followed.append(now._replace(box=box.clipped()))
+        return followed
+
+    def _matched(self, faces: list[TrackedFace]) -> list[TrackedFace]:
+        """Gives each face its track, one to one, the most alike first."""
+        pairs = []
+        for place, face in enumerate(faces):
+            for number, track in self._tracks.items():
+                distance, box = least_distance(face.look, track.looks), track.detection.box
+                # A blurred face looks like nobody, so only its place speaks for it.
+                is_blurred_in_place = not face.is_clear and not track.missed and box.overlap(face.detection.box) > 0.5
+                if is_blurred_in_place or distance < (_IN_PLACE if _is_near(box, face.detection.box) else _ELSEWHERE):
+                    pairs.append((distance, place, number))
+        numbers: dict[int, int] = {}
+        for _, place, number in sorted(pairs):
+            if place not in numbers and number not in numbers.values():
+                numbers[place] = number
+        for place in range(len(faces)):
+            if place not in numbers:
+                numbers[place] = self._started = self._started + 1
+        return [face._replace(track=numbers[place]) for place, face in enumerate(faces)]
+
+
+def _is_near(one: Box, other: Box) -> bool:
+    across, down = np.subtract(one.centre, other.centre)
+    return bool(abs(across) < max(one.width, other.width) and abs(down) < max(one.height, other.height))

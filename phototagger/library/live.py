@@ -1,0 +1,121 @@
+"""Boxes and names for a camera or a video file as it plays. Nothing is stored unless the user saves a snapshot."""
+
+import io
+from collections import defaultdict
+from collections.abc import Generator
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from PIL import Image
+
+from phototagger.common.arrays import Floats, Pixels
+from phototagger.common.box import Box
+from phototagger.common.errors import UserError, describe
+from phototagger.common.names import clean_name, name_key
+from phototagger.faces.engine import Engine
+from phototagger.faces.tracking import Tracker, looks_of
+from phototagger.media.camera import camera_frames
+from phototagger.media.video import VideoFile
+from phototagger.recognition.evidence import NOBODY
+from phototagger.recognition.live import LiveRecogniser
+
+_SIDE = 1280
+_MISSED_FRAMES = 12
+_SEARCH_EVERY = 5
+_MOST_TAGS, _MOST_OTHERS = 4000, 500  # more would slow the start and every frame
+_SNAPSHOT_FORMATS = {".jpg": "JPEG", ".jpeg": "JPEG", ".png": "PNG"}
+
+
+class Gallery(NamedTuple):
+    engine: str
+    samples: list[bytes]  # `Description.sample` of tagged faces
+    names: list[str]  # one for each sample
+    others: list[bytes]  # some untagged faces
+
+
+class LiveFace(NamedTuple):
+    track: int
+    box: Box
+    name: str | None
+    confidence: float
+
+
+class LiveSession:
+    """For one thread at a time."""
+
+    def __init__(self, engine: Engine, gallery: Gallery, *, adapts: bool = True) -> None:
+        """Without `adapts`, which the benchmark compares with, nothing is learnt from untagged frames."""
+        self._tracker = Tracker(engine, _MISSED_FRAMES, _SEARCH_EVERY)
+        self._names = list(dict.fromkeys(gallery.names))
+        self._adapts = adapts
+        self._last_looks: dict[int, Floats] = {}
+        self._recogniser: LiveRecogniser | None = None
+        tags = _fair_share(gallery)
+        if samples := [sample for sample, _ in tags] + gallery.others[:_MOST_OTHERS]:
+            looks, people = looks_of(samples), np.array([person for _, person in tags], np.int64)
+            self._recogniser = LiveRecogniser(looks[: len(tags)], people, looks[len(tags) :], adapts)
+
+    def see(self, pixels: Pixels) -> list[LiveFace]:
+        faces = self._tracker.see(pixels)
+        if not self._recogniser:
+            if not faces:
+                return []
+            nothing = faces[0].look[None][:0]  # the first face tells how long the vectors are
+            self._recogniser = LiveRecogniser(nothing, np.empty(0, np.int64), nothing, self._adapts)
+        for face in faces:
+            if face.is_clear:
+                self._recogniser.observe(face.track, face.look)
+            if face.is_clear or face.track not in self._last_looks:
+                self._last_looks[face.track] = face.look
+        self._last_looks = {track: self._last_looks[track] for track in self._tracker.open_tracks}
+        self._recogniser.keep_only(self._last_looks)
+        named = self._recogniser.people_of([face.track for face in faces])
+        return [
+            LiveFace(face.track, face.detection.box, None if person == NOBODY else self._names[person], confidence)
+            for face, (person, confidence) in zip(faces, named.values(), strict=True)
+        ]
+
+    def name(self, track: int, name: str) -> None:
+        """Names a face for the rest of this session."""
+        name = clean_name(name)
+        if not self._recogniser or track not in self._last_looks:
+            raise UserError("That face has left the picture.")
+        keys = [name_key(known) for known in self._names]
+        if name_key(name) not in keys:
+            self._names.append(name)
+            keys.append(name_key(name))
+        self._recogniser.name(track, self._last_looks[track], keys.index(name_key(name)))
+
+
+def _fair_share(gallery: Gallery) -> list[tuple[bytes, int]]:
+    """Samples, each with its person's place among the names. Those with the most tags give up some, evenly spread."""
+    by_name = defaultdict(list)
+    for sample, name in zip(gallery.samples, gallery.names, strict=True):
+        by_name[name].append(sample)
+    share = max(_MOST_TAGS // max(len(by_name), 1), 1)
+    return [
+        (sample, person)
+        for person, samples in enumerate(by_name.values())
+        for sample in samples[:: -(-len(samples) // share)]
+    ]
+
+
+def open_source(source: str) -> Generator[tuple[float, Pixels], None, None]:
+    """Seconds and frames, as fast as they are asked for. A number is a camera, which closing the generator releases."""
+    if source.isdecimal() and len(source) <= 3:
+        yield from camera_frames(int(source))
+    else:
+        with VideoFile(Path(source)) as video:
+            yield from video.frames(_SIDE)
+
+
+def save_snapshot(pixels: Pixels, path: Path) -> None:
+    kind = _SNAPSHOT_FORMATS.get(path.suffix.lower())
+    if kind is None:
+        raise UserError("A snapshot's name must end in .jpg or .png.")
+    Image.fromarray(pixels).save(content := io.BytesIO(), kind, quality=95)
+    try:
+        path.write_bytes(content.getvalue())
+    except OSError as error:
+        raise UserError(f"The snapshot was not saved. {describe(error)}") from error

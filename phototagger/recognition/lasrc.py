@@ -85,8 +85,8 @@ def concentration(share: Floats, classes: int) -> Floats:
 def by_class(dictionaries: Floats, labels: Ints, codes: Floats, faces: Floats) -> tuple[Floats, Floats]:
     """For the class of each atom (b x K): its residual, and the l1 norm of its coefficients."""
     class_codes = (labels[:, :, None] == labels[:, None, :]) * codes[:, None, :]
-    residuals = np.linalg.norm(faces[:, None] - class_codes @ dictionaries, axis=2)
-    return residuals, np.abs(class_codes).sum(axis=2)
+    gaps = class_codes @ dictionaries - faces[:, None]
+    return np.sqrt(np.einsum("bkm,bkm->bk", gaps, gaps)), np.abs(class_codes).sum(axis=2)
 
 
 class Lasrc:

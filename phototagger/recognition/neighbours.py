@@ -1,10 +1,9 @@
 """Largest dot products among a library's faces, through inverted lists once it is too large to compare them all."""
 
 import numpy as np
-from scipy import sparse
 
 from phototagger.common.arrays import Floats, Ints
-from phototagger.recognition.ranking import Checkpoint, batches, largest, members, unit
+from phototagger.recognition.ranking import Checkpoint, batches, largest, members, totals, unit
 
 LIST_SIZE = 400
 PROBES = 6
@@ -60,6 +59,5 @@ class Index:
         centres = sample[:count]
         for _ in range(5):
             nearest = self._compare(sample, centres, 1)[0][:, 0]
-            filing = (np.ones(len(sample), np.float32), (nearest, np.arange(len(sample))))
-            centres = unit(sparse.csr_array(filing, shape=(count, len(sample))) @ sample + 1e-3 * centres)
+            centres = unit(totals(nearest, sample, count) + 1e-3 * centres)
         return centres

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterator
 
 import numpy as np
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
 
 from phototagger.common.arrays import Floats, Ints
 
@@ -43,3 +45,28 @@ def members(labels: Ints) -> list[Ints]:
         return []
     order = np.argsort(labels, kind="stable")
     return np.split(order, np.flatnonzero(np.diff(labels[order])) + 1)
+
+
+def firsts(labels: Ints, scores: Floats) -> Ints:
+    """The place of each distinct label's highest score, in the labels' rising order."""
+    order = np.lexsort((-scores, labels))
+    return order[np.diff(labels[order], prepend=labels[order[:1]] - 1) != 0]
+
+
+def totals(labels: Ints, vectors: Floats, count: int, weights: Floats | None = None) -> Floats:
+    """The weighted sum of the vectors with each label from 0 to `count`."""
+    weights = np.ones(len(labels), np.float32) if weights is None else weights
+    return np.asarray(sparse.csr_array((weights, (labels, np.arange(len(labels)))), (count, len(labels))) @ vectors)
+
+
+def components(first: Ints, second: Ints, count: int) -> Ints:
+    """A label for each of `count` vertices, equal where the edges from `first` to `second` join them."""
+    edges = sparse.csr_array((np.ones(len(first), bool), (first, second)), (count, count))
+    return np.asarray(connected_components(edges)[1], np.int64)
+
+
+def pair_products(vectors: Floats, first: Ints, second: Ints, checkpoint: Checkpoint) -> Floats:
+    products = np.empty(len(first), np.float32)
+    for part in batches(len(first), 2048, checkpoint):
+        products[part] = np.einsum("nd,nd->n", vectors[first[part]], vectors[second[part]])
+    return products

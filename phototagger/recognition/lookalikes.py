@@ -1,0 +1,1 @@
+def lookalikes(graph, sets): return []

@@ -1,4 +1,6 @@
-"""Fit the classic engine's landmark regressions. From the checkout: PYTHONPATH=. python packaging/fit_classic.py
+"""Fit the classic engine's landmark regressions and average face.
+
+From the checkout: PYTHONPATH=. python packaging/fit_classic.py
 
 The faces are the ORL Database of Faces, AT&T Laboratories Cambridge, model-labelled by YuNet. They are few and were
 all taken in one studio, so each is used many times over: turned, reshaped, relit, partly covered, on other backdrops.
@@ -12,8 +14,8 @@ import numpy as np
 import skimage.data
 
 from phototagger.common.arrays import Floats
-from phototagger.faces.alignment import similarity
-from phototagger.faces.classic import landmarks
+from phototagger.faces.alignment import aligned_crop, similarity
+from phototagger.faces.classic import features, landmarks, sample
 from phototagger.faces.classic.sample import Grey
 from phototagger.faces.neural import NeuralEngine
 from tests.support.data import models_folder, orl_face
@@ -112,7 +114,8 @@ def fit_step(faces: list[tuple[Grey, Floats]], guesses: list[Floats], view_size:
 
 def main() -> None:
     backdrops = [np.atleast_3d(getattr(skimage.data, name)())[..., 0].copy() for name in BACKDROPS]
-    faces = [varied(*labelled, backdrops) for labelled in labelled_faces() for _ in range(COPIES)]
+    portraits = list(labelled_faces())
+    faces = [varied(*portrait, backdrops) for portrait in portraits for _ in range(COPIES)]
     guesses, steps = [first_guess() for _ in faces], []
     for view_size in landmarks.VIEWS:
         steps.append(fit_step(faces, guesses, view_size))
@@ -127,6 +130,10 @@ def main() -> None:
         # Unseen faces end further off than these, which the next step must be ready for.
         guesses = [guess + 0.3 * (first_guess() - landmarks.template(SIDE, EYE_DISTANCE)) for guess in guesses]
     np.savez_compressed(TARGET / "landmarks.npz", *steps)
+
+    size = sample.WIDTH, sample.HEIGHT
+    crops = np.array([aligned_crop(face, points, sample.TEMPLATE, size) for face, points in portraits])
+    np.savez_compressed(TARGET / "average_face.npz", *(rows.mean(axis=0) for rows in features.extract(crops)))
 
 
 if __name__ == "__main__":

@@ -10,11 +10,11 @@ from phototagger.common.arrays import Floats, Pixels
 from phototagger.common.box import Box
 from phototagger.faces.alignment import aligned_crop, similarity
 from phototagger.faces.classic import landmarks, sample
-from phototagger.faces.classic.cascades import WINDOW, Cascades, merged
+from phototagger.faces.classic.cascades import WINDOW, Cascades, reduced
 from phototagger.faces.classic.sample import Grey
 from phototagger.faces.engine import Description, Detection
 
-_SEARCH_SIDE, _TURNED_SIDE, _COARSE_SIDE = 1000, 320, 320
+_SEARCH_SIDE, _CROWD_SIDE, _TURNED_SIDE = 1000, 2000, 320
 _TURNS = (90, 270, 180, 25, -25)  # degrees: sideways scans, and tilted heads
 _BOXED_VOTES, _FACE_VOTES, _SURE_VOTES = 4, 12, 25
 _EYES_IN_WINDOW = 0.36  # the eye distance as a share of a cascade's window
@@ -34,14 +34,12 @@ class ClassicEngine:
 
     def detect(self, image: Pixels, *, quick: bool = False) -> list[Detection]:
         grey = _grey(image)
-        if quick:
-            faces = self._search(grey, round(12 * WINDOW * max(grey.shape) / len(grey)))
-        else:
-            faces = self._search(grey, _SEARCH_SIDE)
-            if max(grey.shape) > 1.2 * _SEARCH_SIDE:
-                faces += self._distant_faces(grey, faces)
+        side = 12 * WINDOW * max(grey.shape) / len(grey) if quick else _SEARCH_SIDE
+        faces = self._confirmed(grey, self._cascades.places(grey, side))
+        if not quick:
+            faces += self._distant_faces(grey, faces)
             if all(face.votes < _SURE_VOTES for face in faces):
-                faces += [face for degrees in _TURNS for face in self._search(grey, _TURNED_SIDE, degrees)]
+                faces += self._missed_faces(grey)
         distinct: list[_Face] = []
         for face in sorted(faces, key=lambda face: -face.votes):
             if face.box.is_usable and not any(face.box.marks_same_face(other.box) for other in distinct):
@@ -70,42 +68,37 @@ class ClassicEngine:
             descriptions.append(Description(crop.tobytes(), _quality(crop, _eye_distance(points), detection.score)))
         return descriptions
 
-    def _search(self, grey: Grey, side: int, degrees: float = 0) -> list[_Face]:
-        """The faces in a copy with that longer side, turned clockwise."""
-        level = _reduced(grey, side)
-        back = np.eye(2, 3) * max(grey.shape) / max(level.shape)
-        if degrees:
-            level, turn_back = _turned(level, degrees)
-            back = turn_back * back[0, 0]
-        windows, scale = [], 1
-        while max(level.shape) > _COARSE_SIDE and min(level.shape) > 2 * WINDOW:
-            windows.append(self._cascades.windows(level, small_only=True) * scale)
-            level, scale = _reduced(level, max(level.shape) / 2), 2 * scale
-        margin = min(level.shape) // 8  # the window of a face that fills the frame overhangs it
-        overhanging = self._cascades.windows(np.pad(level, margin, "edge"), small_only=False)
-        windows.append((overhanging - np.array((margin, margin, 0), np.float32)) * scale)
-        places = merged(np.vstack(windows))
-        guesses = (_guess(back @ (x, y, 1), size * np.hypot(*back[0, :2]), degrees) for x, y, size in places)
-        return self._confirmed(grey, guesses, _SURE_VOTES if degrees else _FACE_VOTES)
-
     def _distant_faces(self, grey: Grey, nearer: list[_Face]) -> list[_Face]:
-        """Twice the resolution takes four times as long, so first look for a sign of a crowd."""
-        fine = _reduced(grey, 2 * _SEARCH_SIDE)
-        scale = max(grey.shape) / max(fine.shape)
-
-        def within(top: int, left: int) -> list[_Face]:
-            part = fine[top : fine.shape[0] - top, left : fine.shape[1] - left]
-            places = merged(self._cascades.windows(part, small_only=True))
-            guesses = (_guess((np.array((left + x, top + y))) * scale, size * scale, 0) for x, y, size in places)
-            return self._confirmed(grey, guesses, _FACE_VOTES)
-
+        """Twice the resolution takes four times as long, so it needs a sign of a crowd: one small face."""
+        if max(grey.shape) < 1.2 * _SEARCH_SIDE:
+            return []
+        fine = reduced(grey, _CROWD_SIDE)
         small = 1.5 * WINDOW * _EYES_IN_WINDOW * max(grey.shape) / _SEARCH_SIDE
-        if any(_eye_distance(face.points) < small for face in nearer) or within(*np.array(fine.shape) // 3):
-            return within(0, 0)
-        return []
+        if all(_eye_distance(face.points) > small for face in nearer):
+            top, left = np.array(fine.shape) // 3
+            middle = fine[top : len(fine) - top, left : fine.shape[1] - left].copy()
+            if not self._confirmed(middle, self._cascades.small_places(middle)):
+                return []
+        scale = max(grey.shape) / max(fine.shape)
+        return self._confirmed(grey, [place * scale for place in self._cascades.small_places(fine)])
 
-    def _confirmed(self, grey: Grey, guesses: Iterable[Floats], least_votes: int) -> list[_Face]:
-        return [face for guess in guesses if (face := self._examined(grey, guess)).votes >= least_votes]
+    def _missed_faces(self, grey: Grey) -> list[_Face]:
+        """Other cheap looks at a photo with no sure face."""
+        small = reduced(grey, _TURNED_SIDE)
+        scale = max(grey.shape) / max(small.shape)
+        faces = self._confirmed(grey, [place * scale for place in self._cascades.large_places(small)])
+        for degrees in _TURNS:
+            turned, back = _turned(small, degrees)
+            places = self._cascades.places(turned, max(turned.shape))
+            faces += self._confirmed(
+                grey, [np.append(back @ (x, y, 1), side) * scale for x, y, side in places], degrees
+            )
+        return faces
+
+    def _confirmed(self, grey: Grey, places: Iterable[Floats], degrees: float = 0) -> list[_Face]:
+        """Turned faces need more votes, or five more looks at each empty photo would multiply the false faces."""
+        faces = (self._examined(grey, _guess(place[:2], place[2], degrees)) for place in places)
+        return [face for face in faces if face.votes >= (_SURE_VOTES if degrees else _FACE_VOTES)]
 
     def _examined(self, grey: Grey, guess: Floats) -> _Face:
         points = landmarks.refine(grey, guess)
@@ -126,14 +119,6 @@ def _extent(image: Pixels) -> Floats:
     return np.array(image.shape[1::-1], np.float32)
 
 
-def _reduced(image: Pixels, side: float) -> Pixels:
-    while (scale := side / max(image.shape[:2])) < 1:
-        step = max(scale, 0.5)
-        size = (max(1, int(image.shape[1] * step + 1e-6)), max(1, int(image.shape[0] * step + 1e-6)))
-        image = np.asarray(cv2.resize(image, size), np.uint8)
-    return image
-
-
 def _turned(grey: Grey, degrees: float) -> tuple[Grey, Floats]:
     """All of `grey` turned clockwise, and the 2 x 3 transform back."""
     back = cv2.getRotationMatrix2D((0, 0), degrees, 1).astype(np.float32)
@@ -147,7 +132,7 @@ def _turned(grey: Grey, degrees: float) -> tuple[Grey, Floats]:
 def _guess(centre: Floats, side: float, degrees: float) -> Floats:
     """The usual points in a window whose face a clockwise turn would set upright."""
     turn = cv2.getRotationMatrix2D((0, 0), degrees, float(side) * _EYES_IN_WINDOW)[:, :2]
-    return (_CENTRED_SHAPE @ turn.T + centre).astype(np.float32)
+    return np.asarray(_CENTRED_SHAPE @ turn.T + centre, np.float32)
 
 
 def _eye_distance(points: Floats) -> float:

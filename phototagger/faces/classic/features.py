@@ -46,8 +46,8 @@ def normalise(crops: Grey) -> Floats:
     levels = (flat * (1023 / np.maximum(flat.max(axis=1, keepdims=True), 1))).astype(np.intp)
     levels += 1024 * np.arange(len(faces))[:, None]
     counts = np.bincount(levels.ravel(), minlength=1024 * len(faces)).reshape(-1, 1024)
-    shares: Floats = (counts.cumsum(axis=1) / flat.shape[1]).astype(np.float32)
-    return shares.ravel()[levels].reshape(faces.shape)
+    shares = np.asarray(counts.cumsum(axis=1) / flat.shape[1], np.float32)
+    return np.take(shares, levels).reshape(faces.shape)
 
 
 def gabor(faces: Floats) -> Floats:

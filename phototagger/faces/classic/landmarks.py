@@ -3,14 +3,12 @@
 Each step cuts the face out as the points so far would have it, and predicts their errors from its HOG.
 """
 
-import functools
-from importlib import resources
-
 import cv2
 import numpy as np
 
 from phototagger.common.arrays import Floats
 from phototagger.faces.alignment import similarity, warped
+from phototagger.faces.classic import fitted
 from phototagger.faces.classic.features import hog
 from phototagger.faces.classic.sample import SHAPE, Grey
 
@@ -47,12 +45,6 @@ def step(grey: Grey, points: Floats, view_size: tuple[int, int], weights: Floats
 
 def refine(grey: Grey, points: Floats) -> Floats:
     """From a rough guess, such as a cascade's box gives, to the face's own points. All in pixels."""
-    for view_size, weights in zip(VIEWS, _fitted(), strict=True):
+    for view_size, weights in zip(VIEWS, fitted.arrays("landmarks"), strict=True):
         points = step(grey, points, view_size, weights)
     return points
-
-
-@functools.cache
-def _fitted() -> list[Floats]:
-    with (resources.files("phototagger_resources") / "classic" / "landmarks.npz").open("rb") as file:
-        return [weights.astype(np.float32) for weights in np.load(file).values()]

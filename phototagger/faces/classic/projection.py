@@ -7,11 +7,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from phototagger.common.arrays import Floats
+from phototagger.faces.classic import fitted
 from phototagger.faces.classic.features import extract
 from phototagger.faces.classic.sample import unpack
 
 COMPONENTS = 512
-BATCH = 64
+BATCH = 32
+_SPARE = 128
+_PRIOR_FACES = 10  # the mean of a few faces of one person is that person, so it starts from an average face
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,7 +26,10 @@ class Projection:
     def fit(cls, samples: Sequence[bytes]) -> "Projection":
         """From one sample or more."""
         features = [np.concatenate(batches) for batches in zip(*_batches(samples), strict=True)]
-        means = [rows.sum(axis=0) / (len(rows) + 1) for rows in features]
+        means = [
+            (rows.sum(axis=0) + _PRIOR_FACES * average) / (len(rows) + _PRIOR_FACES)
+            for rows, average in zip(features, fitted.arrays("average_face"), strict=True)
+        ]
         return cls(means, [_principal_axes(rows - mean) for rows, mean in zip(features, means, strict=True)])
 
     def project(self, samples: Sequence[bytes]) -> Floats:
@@ -52,6 +58,14 @@ def _batches(samples: Sequence[bytes]) -> Iterator[list[Floats]]:
 
 
 def _principal_axes(rows: Floats) -> Floats:
-    sketch = np.random.default_rng(0).standard_normal((rows.shape[1], min(len(rows), COMPONENTS + 128)), np.float32)
-    basis = np.linalg.qr(rows @ (rows.T @ (rows @ sketch)))[0]
-    return np.ascontiguousarray(np.linalg.svd(basis.T @ rows, full_matrices=False)[2][:COMPONENTS].T)
+    """By a randomised SVD (Halko, Martinsson and Tropp), which is exact for up to COMPONENTS + _SPARE rows."""
+    count, length = rows.shape
+    random = np.random.default_rng(0)
+    basis = np.linalg.qr(rows @ random.standard_normal((length, min(count, COMPONENTS + _SPARE)), np.float32))[0]
+    basis = np.linalg.qr(rows @ (rows.T @ basis))[0]
+    axes = np.linalg.svd(basis.T @ rows, full_matrices=False)[2][:COMPONENTS].T
+    if count + _SPARE <= COMPONENTS:
+        # On so few axes all later faces would look alike. Random ones keep the lengths and angles of what is left over.
+        spare = random.standard_normal((length, _SPARE), np.float32) / _SPARE**0.5
+        axes = np.hstack([axes, spare - axes @ (axes.T @ spare)])
+    return np.ascontiguousarray(axes)

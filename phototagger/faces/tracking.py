@@ -20,7 +20,7 @@ _ELSEWHERE = 0.85
 _POOR_QUALITY = 0.25
 _RECENT_LOOKS = 8
 _CUT = 0.5  # the correlation of two frames below which they are different shots
-_FOLLOWED_SCORE = 0.6
+_OVERLOOKED_SCORE = 0.35
 
 
 def looks_of(samples: Sequence[bytes]) -> Floats:
@@ -60,17 +60,12 @@ class _Track:
 
 
 class Tracker:
-    """A track ends at a cut, when another face takes its place, or when it is missed more than `patience` times.
+    """A track ends at a cut, when another face takes its place, or when it is missed more than `patience` times."""
 
-    The whole frame is searched every `search_every` frames, and whenever a face is lost. In between, each face is
-    looked for only where it was, which costs much less.
-    """
-
-    def __init__(self, engine: Engine, patience: int, search_every: int = 1) -> None:
-        self._engine, self._patience, self._search_every = engine, patience, search_every
+    def __init__(self, engine: Engine, patience: int) -> None:
+        self._engine, self._patience = engine, patience
         self._tracks: dict[int, _Track] = {}
         self._started = 0
-        self._since_search = 0
         self._outline: Floats | None = None
 
     @property
@@ -80,9 +75,8 @@ class Tracker:
     def see(self, pixels: Pixels) -> list[TrackedFace]:
         if self._is_cut(pixels):
             self._tracks.clear()
-        detections = self._followed(pixels)
-        if not detections:
-            detections, self._since_search = self._engine.detect(pixels, quick=True), 0
+        detections = self._engine.detect(pixels, quick=True)
+        detections += self._overlooked(pixels, detections)
         descriptions = self._engine.describe(pixels, detections)
         looks = looks_of([description.sample for description in descriptions]) if detections else ()
         faces = self._matched([TrackedFace(0, *face) for face in zip(detections, descriptions, looks, strict=True)])
@@ -105,20 +99,18 @@ class Tracker:
         before, self._outline = self._outline, outline
         return before is not None and float(before @ outline) < _CUT
 
-    def _followed(self, pixels: Pixels) -> list[Detection]:
-        """Nothing, if a search is due or any face is not where it was."""
-        self._since_search += 1
-        if self._since_search >= self._search_every:
-            return []
-        followed: list[Detection] = []
+    def _overlooked(self, pixels: Pixels, detections: list[Detection]) -> list[Detection]:
+        """The faces of the last frame that the quick search lost, but that a close look finds where they were."""
+        found: list[Detection] = []
         for before in (track.detection for track in self._tracks.values() if not track.missed):
-            now = self._engine.locate(pixels, before.box)
-            across, down = (now.landmarks - before.landmarks).mean(axis=0).tolist()
-            box = before.box._replace(left=before.box.left + across, top=before.box.top + down)
-            if now.score < _FOLLOWED_SCORE or not box.is_usable or any(box.marks_same_face(d.box) for d in followed):
-                return []
-            followed.append(now._replace(box=box.clipped()))
-        return followed
+            if not any(before.box.marks_same_face(other.box) for other in detections + found):
+                now = self._engine.locate(pixels, before.box)
+                across, down = (now.landmarks - before.landmarks).mean(axis=0).tolist()
+                box = before.box._replace(left=before.box.left + across, top=before.box.top + down)
+                is_new = not any(box.marks_same_face(other.box) for other in detections + found)
+                if now.score >= _OVERLOOKED_SCORE and box.is_usable and is_new:
+                    found.append(now._replace(box=box.clipped()))
+        return found
 
     def _matched(self, faces: list[TrackedFace]) -> list[TrackedFace]:
         """Gives each face its track, one to one, the most alike first."""

@@ -11,18 +11,18 @@ from PIL import Image
 
 from phototagger.common.arrays import Floats, Pixels
 from phototagger.common.box import Box
-from phototagger.common.errors import UserError, describe
+from phototagger.common.errors import UserError
 from phototagger.common.names import clean_name, name_key
 from phototagger.faces.engine import Engine
 from phototagger.faces.tracking import Tracker, looks_of
 from phototagger.media.camera import camera_frames
 from phototagger.media.video import VideoFile
+from phototagger.metadata.saving import write_atomically
 from phototagger.recognition.evidence import NOBODY
 from phototagger.recognition.live import LiveRecogniser
 
 _SIDE = 1280
 _MISSED_FRAMES = 12
-_SEARCH_EVERY = 5
 _MOST_TAGS, _MOST_OTHERS = 4000, 500  # more would slow the start and every frame
 _SNAPSHOT_FORMATS = {".jpg": "JPEG", ".jpeg": "JPEG", ".png": "PNG"}
 
@@ -46,7 +46,7 @@ class LiveSession:
 
     def __init__(self, engine: Engine, gallery: Gallery, *, adapts: bool = True) -> None:
         """Without `adapts`, which the benchmark compares with, nothing is learnt from untagged frames."""
-        self._tracker = Tracker(engine, _MISSED_FRAMES, _SEARCH_EVERY)
+        self._tracker = Tracker(engine, _MISSED_FRAMES)
         self._names = list(dict.fromkeys(gallery.names))
         self._adapts = adapts
         self._last_looks: dict[int, Floats] = {}
@@ -115,7 +115,4 @@ def save_snapshot(pixels: Pixels, path: Path) -> None:
     if kind is None:
         raise UserError("A snapshot's name must end in .jpg or .png.")
     Image.fromarray(pixels).save(content := io.BytesIO(), kind, quality=95)
-    try:
-        path.write_bytes(content.getvalue())
-    except OSError as error:
-        raise UserError(f"The snapshot was not saved. {describe(error)}") from error
+    write_atomically(path, content.getvalue())

@@ -8,7 +8,8 @@ import cv2
 import numpy as np
 
 from phototagger.common.box import Box
-from tests.support.data import orl_face
+from phototagger.library.live import Gallery
+from tests.support.data import orl_face, scene
 
 
 class Visit(NamedTuple):
@@ -27,45 +28,45 @@ class Stage:
         self.visits, self.size, self.cuts, self.drift, self.seed = visits, size, cuts, drift, seed
         self.duration = max(visit.end for visit in visits)
         self._phases = np.random.default_rng(seed).uniform(0, 2 * np.pi, 6)
-        self._scene, self._backdrop = None, None
+        self._shot, self._backdrop = None, None
 
     def at(self, seconds):
-        """The picture, and the box of each person's portrait in it."""
-        scene = sum(cut <= seconds for cut in self.cuts)
-        if scene != self._scene:
-            patches = np.random.default_rng([self.seed, scene]).integers(30, 200, (4, 6, 3), np.uint8)
-            self._scene, self._backdrop = scene, cv2.resize(patches, self.size, interpolation=cv2.INTER_CUBIC)
+        shot = sum(cut <= seconds for cut in self.cuts)
+        if shot != self._shot:
+            patches = np.random.default_rng([self.seed, shot]).integers(30, 200, (4, 6, 3), np.uint8)
+            self._shot, self._backdrop = shot, cv2.resize(patches, self.size, interpolation=cv2.INTER_CUBIC)
         picture = self._backdrop.copy()
-        present = [visit for visit in self.visits if visit.start <= seconds < visit.end]
-        boxes = {visit.person: self._draw(picture, visit, seconds) for visit in present}
-        return cv2.convertScaleAbs(picture, alpha=0.85 + 0.3 * self._wave(0, seconds, 23)), boxes
+        for visit in self._present(seconds):
+            self._draw(picture, visit, seconds)
+        return cv2.convertScaleAbs(picture, alpha=0.85 + 0.3 * self._wave(0, seconds, 23))
 
     def pictures(self, rate):
-        return (self.at(number / rate)[0] for number in range(round(self.duration * rate)))
+        return (self.at(number / rate) for number in range(round(self.duration * rate)))
+
+    def boxes(self, seconds):
+        """Each person on screen, and the box of their portrait."""
+        return {visit.person: self._box(visit, seconds + 3.1 * visit.seat) for visit in self._present(seconds)}
+
+    def _present(self, seconds):
+        return [visit for visit in self.visits if visit.start <= seconds < visit.end]
 
     def _wave(self, which, seconds, period):
         return self.drift * np.sin(2 * np.pi * seconds / period + self._phases[which])
 
+    def _box(self, visit, moment):
+        tall = 0.5 + 0.15 * self._wave(2, moment, 11)
+        wide = tall * 92 / 112 * self.size[1] / self.size[0]
+        across, down = 0.28 + 0.44 * visit.seat + 0.04 * self._wave(3, moment, 7), 0.5 + 0.06 * self._wave(4, moment, 5)
+        return Box(across - wide / 2, down - tall / 2, wide, tall)
+
     def _draw(self, picture, visit, seconds):
-        width, height = self.size
         moment = seconds + 3.1 * visit.seat
-        portrait = _portrait(visit, seconds) * (1 + 0.7 * self._wave(1, moment, 17) * np.linspace(-1, 1, 92))[:, None]
-        tall = height * (0.5 + 0.15 * self._wave(2, moment, 11))
-        centre = (
-            width * (0.28 + 0.44 * visit.seat + 0.04 * self._wave(3, moment, 7)),
-            height * (0.5 + 0.06 * self._wave(4, moment, 5)),
-        )
-        side = round(tall * 1.1)
-        matrix = cv2.getRotationMatrix2D((46, 56), 8 * self._wave(5, moment, 6), tall / 112)
-        matrix[:, 2] += (side / 2 - 46, side / 2 - 56)
-        left, top = round(centre[0] - side / 2), round(centre[1] - side / 2)
-        window = picture[top : top + side, left : left + side]
-        portrait = portrait.clip(0, 255).astype(np.uint8)
-        window[:] = cv2.warpAffine(
-            portrait, matrix, window.shape[1::-1], window.copy(), borderMode=cv2.BORDER_TRANSPARENT
-        )
-        wide = tall * 92 / 112
-        return Box((centre[0] - wide / 2) / width, (centre[1] - tall / 2) / height, wide / width, tall / height)
+        side_light = 1 + 0.7 * self._wave(1, moment, 17) * np.linspace(-1, 1, 92)
+        portrait = (_portrait(visit, seconds) * side_light[:, None]).clip(0, 255).astype(np.uint8)
+        box = self._box(visit, moment)
+        matrix = cv2.getRotationMatrix2D((46, 56), 8 * self._wave(5, moment, 6), box.height * self.size[1] / 112)
+        matrix[:, 2] += np.multiply(box.centre, self.size) - (46, 56)
+        cv2.warpAffine(portrait, matrix, self.size, picture, borderMode=cv2.BORDER_TRANSPARENT)
 
 
 def _portrait(visit, seconds):
@@ -118,3 +119,20 @@ def comings_and_goings(people, rounds, seconds=4.0, seed=0):
             visits.append(Visit(person, start, start + seconds, seat, shots))
             free_at[seat] = start + seconds
     return visits
+
+
+def gallery_of(engine_name, engine, people, others=()):
+    """One tag for each person, named by their number, on a still photo of their first shot."""
+
+    def sample(person):
+        pixels = np.asarray(scene([(person, 1)])[0])
+        return engine.describe(pixels, [max(engine.detect(pixels), key=lambda face: face.score)])[0].sample
+
+    return Gallery(engine_name, [*map(sample, people)], [*map(str, people)], [*map(sample, others)])
+
+
+def tally(faces, boxes, friends):
+    """For one frame: the names that are right, the names given, and the friends on screen."""
+    named = [face for face in faces if face.name]
+    right = {face.name for face in named if (box := boxes.get(int(face.name))) and box.marks_same_face(face.box)}
+    return np.array([len(right), len(named), len(boxes.keys() & set(friends))])

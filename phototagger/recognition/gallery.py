@@ -7,6 +7,7 @@ from phototagger.recognition.evidence import NOBODY, Decisions
 from phototagger.recognition.graph import Graph
 from phototagger.recognition.lasrc import Pseudoinverse
 from phototagger.recognition.ranking import firsts, members, totals, unit
+from phototagger.recognition.whitening import within_person
 
 SOMEONE_ELSE = 0
 MOST_STAND_INS = 1000
@@ -38,12 +39,15 @@ class Gallery:
         self.label[tagged] = self.classes(decisions.person[tagged])
         self.tags = self._training_faces(tagged)
         self.counts = np.bincount(self.label[self.tags], minlength=len(self.people))
-        self.means = unit(totals(self.label[self.tags], graph.smooth[self.tags], len(self.people)))
+        sums = totals(self.label[self.tags], graph.smooth[self.tags], len(self.people))
+        self.means = unit(sums)
+        self._metric = within_person(graph.vectors, self.tags, self.label[self.tags], graph.profile)
+        self._mapped_sums = sums @ self._metric
         self.tags_of = {int(self.label[self.tags[own[0]]]): self.tags[own] for own in members(self.label[self.tags])}
         self.ignored = self._training_faces(np.flatnonzero(self.label == SOMEONE_ELSE))
         unclaimed = self._typical[~np.isin(graph.group[self._typical], graph.group[self.label >= 0])]
         likeness = (graph.smooth[unclaimed] @ self.means.T).max(axis=1, initial=0)
-        self.stand_ins = unclaimed[likeness < graph.profile.stranger]
+        self.stand_ins = unclaimed[graph.contrast(likeness) < graph.profile.stranger]
 
         is_atom = np.zeros_like(self._is_atom)
         is_atom[np.r_[self.tags, self.ignored, self.stand_ins]] = True
@@ -76,7 +80,15 @@ class Gallery:
             nearest = similarity.argmax(axis=1)
             middle += smooth[nearest] * np.isfinite(similarity[places, nearest])[:, None]
             similarity[places, nearest] = -np.inf
-        return np.einsum("nd,nd->n", faces, unit(middle)), closest
+        return graph.contrast(np.einsum("nd,nd->n", faces, unit(middle))), closest
+
+    def mean_likeness(self, rows: Ints, classes: Ints) -> Floats:
+        """Between each face, unsmoothed, and some classes' means without it, after within-person whitening."""
+        graph, sums = self._graph, self._mapped_sums[classes]
+        own = np.nonzero((classes == self.label[rows, None]) & self._is_atom[rows, None])
+        sums[own] -= graph.smooth[rows[own[0]]] @ self._metric
+        lengths = np.sqrt(np.einsum("bcm,bcm->bc", sums, sums)).clip(0.01)
+        return graph.contrast(np.einsum("bm,bcm->bc", unit(graph.vectors[rows] @ self._metric), sums) / lengths)
 
     def is_own_burst(self, rows: Ints, atoms: Ints) -> Bools:
         burst = self._graph.burst

@@ -4,7 +4,6 @@ import numpy as np
 from scipy import sparse
 
 from phototagger.common.arrays import Floats, Ints
-from phototagger.recognition.profiles import Profile
 from phototagger.recognition.ranking import Checkpoint, components, firsts, pair_products, totals
 
 ROUNDS = 10
@@ -12,13 +11,13 @@ SHARED_PHOTOS = 0.02  # of the smaller group: a mirror or a collage can show one
 
 
 def agglomerate(
-    vectors: Floats, weight: Floats, photo: Ints, burst: Ints, neighbours: Ints, profile: Profile, checkpoint: Checkpoint
+    vectors: Floats, weight: Floats, photo: Ints, burst: Ints, neighbours: Ints, least: float, checkpoint: Checkpoint
 ) -> Ints:
     """A group label for each face. In a round each group joins its most similar neighbour, above a falling bar."""
     first, place = np.nonzero(neighbours >= 0)
     first, second = burst[first], burst[neighbours[first, place]]
     group, photo = burst, np.unique(photo, return_inverse=True)[1]
-    for bar in [*np.linspace((3 + profile.group) / 4, profile.group, ROUNDS - 2), *[profile.group] * 2]:
+    for bar in [*np.linspace((1 + least) / 2, least, ROUNDS - 2), least, least]:
         if not len(first):
             break
         count = int(group.max()) + 1

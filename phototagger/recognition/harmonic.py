@@ -13,6 +13,7 @@ from phototagger.common.arrays import Floats, Ints
 from phototagger.recognition.graph import Graph
 
 REGULARISER = 0.002
+LOOSE_END = 0.5  # added to the regulariser at a face whose strongest edge is weak
 TAG_WEIGHT = 5  # of the edge between a tag and its own group
 STEPS = 40
 NEGLIGIBLE = 0.03
@@ -28,7 +29,8 @@ class Harmonic:
         weights = (edges.data * graph.weight[edges.row])[strong]
         between = sparse.csr_array((weights, (first[strong], second[strong])), (count, count))
         self._edges = between + between.T
-        self._leaving = self._edges.sum(axis=1) + REGULARISER * np.bincount(graph.group, graph.weight, count)
+        doubt = LOOSE_END * (1 - graph.edges().max(axis=1).toarray()) ** 2 if count else 0
+        self._leaving = self._edges.sum(axis=1) + np.bincount(graph.group, graph.weight * (REGULARISER + doubt), count)
         self._chances = sparse.csr_array((count, 1), dtype=np.float32)
 
     def solve(self, tagged: Ints, classes: Ints, width: int, rows: Ints) -> None:

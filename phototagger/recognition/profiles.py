@@ -30,14 +30,20 @@ class Prior:
 
 @dataclass(frozen=True)
 class Profile:
-    """Similarities are cosines."""
+    """`alike` and `copy` are cosines. The other similarities are contrasts, as `Graph.contrast` defines them."""
 
     lasrc: Settings
     blend: Blend
     prior: Prior
     alike: float  # raw descriptors this similar count as one person when the library is whitened
+    centring_prior: float  # a library of this many people is half centred
+    whitening: float  # from 0 to 1, in a large library
+    whitening_prior: float  # a library of this many people gets half of it
+    tag_whitening: float
+    has_fixed_scale: bool  # whether a cosine means the same in every library
     copy: float  # whitened descriptors this similar are a burst or copies
     link: float  # neighbours this similar are as likely to be one person as not
+    smoothing_steps: int
     group: float  # groups merge down to this average similarity of smoothed descriptors
     stranger: float  # a group less like every named person than this stands in for someone else
 
@@ -46,12 +52,33 @@ PROFILES = {
     "neural": Profile(
         Settings(atoms=16, sparsity=0.1, ridge=1, non_negative=True, sweeps=10),
         Blend(coefficients=0.2, sci=0.2, nearest_tags=0.3, class_mean=0.15, harmonic=0.15),
-        Prior(floor=0.3, friend=0.85, friend_tail=0.12, relatives=0.4, relatives_tail=0.22, chance_tail=0.08),
+        Prior(floor=0.3, friend=0.85, friend_tail=0.12, relatives=0.22, relatives_tail=0.45, chance_tail=0.08),
         alike=0.6,
+        centring_prior=10,
+        whitening=0.4,
+        whitening_prior=10,
+        tag_whitening=0.4,
+        has_fixed_scale=True,
         copy=0.9,
-        link=0.42,
+        link=0.4,
+        smoothing_steps=2,
         group=0.93,
         stranger=0.45,
     ),
+    "classic": Profile(
+        Settings(atoms=32, sparsity=0.02, ridge=1, non_negative=True, sweeps=10),
+        Blend(coefficients=0.25, sci=0.15, nearest_tags=0.05, class_mean=0.5, harmonic=0.05),
+        Prior(floor=0.2, friend=0.4, friend_tail=0.2, relatives=0.05, relatives_tail=0.3, chance_tail=0.06),
+        alike=0.7,
+        centring_prior=2,
+        whitening=0.5,
+        whitening_prior=1000,
+        tag_whitening=0.5,
+        has_fixed_scale=False,
+        copy=0.8,
+        link=0.75,
+        smoothing_steps=0,
+        group=0.7,
+        stranger=0.3,
+    ),
 }
-PROFILES["classic"] = PROFILES["neural"]

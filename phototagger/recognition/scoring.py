@@ -136,8 +136,8 @@ class Scorer:
 
         weight = np.einsum("bck,bk->bc", classes[:, :, None] == labels[:, None, :], codes * self._trust[atoms])
         sci = concentration(weight / (codes.sum(axis=1, keepdims=True) + 1e-9), len(gallery.tags_of) + 1)
-        plain = np.einsum("bm,bcm->bc", graph.vectors[rows], gallery.means[classes])
-        score = blend.coefficients * weight.clip(max=1) + blend.sci * sci + blend.class_mean * plain
+        score = blend.coefficients * (weight / graph.scale).clip(max=1) + blend.sci * sci
+        score += blend.class_mean * gallery.mean_likeness(rows, classes)
         order, strongest = largest(codes * (labels != SOMEONE_ELSE), SOURCES)
         sources = np.where(strongest > 0, np.take_along_axis(atoms, order, 1), -1)
         return Scores(classes, score, sci, sources, score[:, 0]), chances[chosen], in_photo[chosen]

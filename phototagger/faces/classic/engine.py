@@ -42,7 +42,7 @@ class ClassicEngine:
                 faces += self._missed_faces(grey)
         distinct: list[_Face] = []
         for face in sorted(faces, key=lambda face: -face.votes):
-            if face.box.is_usable and not any(face.box.marks_same_face(other.box) for other in distinct):
+            if face.box.is_usable and not any(_is_part_of(face.box, other.box) for other in distinct):
                 distinct.append(face)
         return sorted((_detection(grey, face) for face in distinct), key=lambda detection: detection.box)
 
@@ -101,14 +101,22 @@ class ClassicEngine:
         return [face for face in faces if face.votes >= (_SURE_VOTES if degrees else _FACE_VOTES)]
 
     def _examined(self, grey: Grey, guess: Floats) -> _Face:
-        points = landmarks.refine(grey, guess)
+        points, votes = landmarks.refine(grey, guess, steps=2), 0
+        if self._cascades.votes(grey, points):  # most proposals end here
+            points = landmarks.refine(grey, points)
+            votes = self._cascades.votes(grey, points)
         to_photo = similarity(_CENTRED_SHAPE, points)
         size = np.multiply(_FACE_SIZE, _eye_distance(points))
         if abs(to_photo[0, 1]) > abs(to_photo[0, 0]):
             size = size[::-1]
         corner = to_photo[:, 2] + 0.5 - size / 2
         box = Box(*(corner / _extent(grey)).tolist(), *(size / _extent(grey)).tolist())
-        return _Face(self._cascades.votes(grey, points), points, box)
+        return _Face(votes, points, box)
+
+
+def _is_part_of(box: Box, face: Box) -> bool:
+    """The same face again, or its nostrils and mouth passing for a small one."""
+    return box.marks_same_face(face) or box.shared_area(face) > 0.8 * box.area
 
 
 def _grey(image: Pixels) -> Grey:

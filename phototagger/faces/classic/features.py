@@ -39,15 +39,15 @@ def normalise(crops: Grey) -> Floats:
     faces = crops.astype(np.float32)
     for axis, across in (1, 2), (2, 1):
         ramp = np.arange(faces.shape[axis], dtype=np.float32) - (faces.shape[axis] - 1) / 2
-        slope = faces.mean(axis=across) @ ramp / (ramp @ ramp)
+        slope = (faces.mean(axis=across) * ramp).sum(axis=1) / (ramp @ ramp)
         faces -= np.expand_dims(slope[:, None] * ramp, across)
     flat = faces.reshape(len(faces), -1)
     flat -= flat.min(axis=1, keepdims=True)
     levels = (flat * (1023 / np.maximum(flat.max(axis=1, keepdims=True), 1))).astype(np.intp)
     levels += 1024 * np.arange(len(faces))[:, None]
     counts = np.bincount(levels.ravel(), minlength=1024 * len(faces)).reshape(-1, 1024)
-    shares = np.asarray(counts.cumsum(axis=1) / flat.shape[1], np.float32)
-    return np.take(shares, levels).reshape(faces.shape)
+    shares = counts.cumsum(axis=1, dtype=np.float32) / flat.shape[1]
+    return np.asarray(shares.take(levels).reshape(faces.shape))
 
 
 def gabor(faces: Floats) -> Floats:

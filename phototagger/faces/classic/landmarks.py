@@ -43,8 +43,8 @@ def step(grey: Grey, points: Floats, view_size: tuple[int, int], weights: Floats
     return moved
 
 
-def refine(grey: Grey, points: Floats) -> Floats:
+def refine(grey: Grey, points: Floats, steps: int = len(VIEWS)) -> Floats:
     """From a rough guess, such as a cascade's box gives, to the face's own points. All in pixels."""
-    for view_size, weights in zip(VIEWS, fitted.arrays("landmarks"), strict=True):
+    for view_size, weights in zip(VIEWS[:steps], fitted.arrays("landmarks"), strict=False):
         points = step(grey, points, view_size, weights)
     return points

@@ -28,6 +28,7 @@ class Held(NamedTuple):
     dismissed: bool  # ignored or deleted
 
 
+UNCOVERED = -1  # the slot for embedded and Picasa names that no sidecar overrules: removing one calls for a sidecar
 BOX_TOLERANCE = 0.002  # summed over the four numbers; sidecars round them
 _PENDING = f"""
     SELECT files.id FROM tags CROSS JOIN people ON people.id = person_id CROSS JOIN faces ON faces.id = tags.face_id

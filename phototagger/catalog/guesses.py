@@ -2,7 +2,7 @@
 
 import json
 import struct
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from itertools import islice
 
 from phototagger.catalog.database import EACH, Database, Row, each
@@ -84,13 +84,13 @@ class Guesses:
         """How many suggestions were accepted, and how many rejected."""
         return self._db.value("SELECT count(shown) FROM tags"), self._db.value("SELECT count(shown) FROM rejections")
 
-    def settle(self, faces: Iterable[int], people: Iterable[int] = ()) -> None:
-        """After decisions about these, in their transaction."""
+    def settle(self, faces: Iterable[int], people: Collection[int] = ()) -> None:
+        """After decisions about these faces, and for people who were deleted or brought back."""
         update = f"UPDATE guesses SET standing = {_standing('guesses.face_id', 'guesses.person_id')} WHERE "
         photos = f"SELECT photo_id FROM faces WHERE id IN {EACH}"
         self._db.run(f"{update} face_id IN (SELECT id FROM faces WHERE photo_id IN ({photos}))", (each(faces),))
-        gone = f"SELECT value FROM {EACH} WHERE value NOT IN (SELECT id FROM people)"
-        self._db.run(f"{update} standing AND suggested IN (0, 1) AND person_id IN ({gone})", (each(people),))
+        if people:
+            self._db.run(f"{update} person_id IN {EACH}", (each(people),))
 
     def store(self, guesses: Iterable[tuple[int, int, float, float, bool, Sequence[int]]]) -> None:
         """(face, person, confidence, SCI, suggested, three people and four faces); person -1 withdraws a guess."""

@@ -86,7 +86,7 @@ class Journal:
                 step = (edit.label, json.dumps(edit.changes))
                 newest = self._db.run("INSERT INTO journal (label, changes) VALUES (?, ?)", step)
                 self._db.run("DELETE FROM journal WHERE id <= ?", (newest - STEPS_KEPT,))
-                self._settle(edit.changes)
+                self._settle(edit.changes, is_new=True)
 
     def labels(self) -> tuple[str | None, str | None]:
         """Of the steps that undo and redo would take."""
@@ -117,14 +117,20 @@ class Journal:
                 for change in changes:
                     _apply(self._db, *change)
                 self._db.run("UPDATE journal SET undone = ? WHERE id = ?", (undo, step))
-                self._settle(changes)
+                self._settle(changes, is_new=False)
         except sqlite3.IntegrityError as error:
             self._db.run("DELETE FROM journal WHERE id = ?", (step,))  # or it would bar the way to every other step
             raise UserError(f"Cannot {verb} “{label}”: names imported since then depend on it.") from error
         return str(label)
 
-    def _settle(self, changes: list[Change]) -> None:
-        def ids(*tables: str) -> set[int]:
-            return {row[0] for table, old, new in changes if table in tables for row in (*old, *new)}
-
-        self._guesses.settle(ids("faces", "tags", "rejections"), ids("people"))
+    def _settle(self, changes: list[Change], *, is_new: bool) -> None:
+        faces, people = set[int](), set[int]()
+        for table, old, new in changes:
+            if table == "faces":  # by its photo, as the face itself may be gone
+                photos = each(row[1] for row in (*old, *new))
+                faces.update(self._db.column(f"SELECT id FROM faces WHERE photo_id IN {EACH}", (photos,)))
+            elif table in ("tags", "rejections"):
+                faces.update(row[0] for row in (*old, *new))
+            elif table == "people" and not (new and (old or is_new)):
+                people.update(row[0] for row in (*old, *new))
+        self._guesses.settle(faces, people)

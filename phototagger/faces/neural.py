@@ -17,7 +17,8 @@ from phototagger.faces.yunet import Sighting, YuNet
 _SEARCH_SIDE, _CLOSE_UP_SIDE, _QUICK_SIDE = 736, 320, 480
 _CANDIDATE_SCORE = 0.3
 _FACE_SCORE, _SURE_SCORE = 0.56, 0.75
-_SPECK = 1 / 40  # of the long side: anything this small looks a little like a face, and must be a sure one
+_SEARCH_SHARE = 0.368  # of a large picture's side: a face of 50 pixels is then searched at 18
+_SPECK = 18  # pixels as searched: anything this small looks a little like a face, and must be a sure one
 _TURNED_SCORE = 0.86  # four looks at every empty photo would otherwise find four times the false faces
 _ZOOM_SIDE, _ZOOM_FACE = 128, 72
 
@@ -30,15 +31,19 @@ class NeuralEngine:
         self._embedder = sface.SFace(models / EMBEDDER.file)
 
     def detect(self, image: Pixels, *, quick: bool = False) -> list[Detection]:
-        search = _reduced(image, _QUICK_SIDE if quick else _SEARCH_SIDE)
+        search = _reduced(image, _QUICK_SIDE if quick else _search_side(image))
         small = _reduced(search, _CLOSE_UP_SIDE)
         candidates = self._candidates(image, search)
         if max(search.shape) > 1.5 * _CLOSE_UP_SIDE and not quick:
             candidates += [c for c in self._candidates(image, small) if c.size.max() > max(image.shape) / 16]
-        faces = self._confirmed(image, candidates, _FACE_SCORE)
+        faces = self._confirmed(image, candidates, _FACE_SCORE, [])
+        distant = [f for f in faces if f.score > _SURE_SCORE and f.size.max() < 1.4 * _SPECK * _search_pixel(image)]
+        if len(distant) > 1 and not quick and search is not image:  # a crowd: more will show from closer
+            closer = self._candidates(image, _reduced(image, round(1.6 * _search_side(image))))
+            faces = self._confirmed(image, [c for c in closer if c.score > 0.6], _FACE_SCORE, faces)
         if not quick and all(face.score < _TURNED_SCORE for face in faces):
             turned = [c for quarters in (1, 2, 3) for c in self._candidates(image, small, quarters) if c.score > 0.7]
-            faces = _distinct(faces + self._confirmed(image, turned, _TURNED_SCORE))
+            faces = self._confirmed(image, turned, _TURNED_SCORE, faces)
         detections = [_detection(image, face) for face in sorted(faces, key=lambda face: face.centre[0])]
         return [d._replace(box=d.box.clipped()) for d in detections if d.box.is_usable]
 
@@ -76,14 +81,17 @@ class NeuralEngine:
         turned = np.asarray(cv2.rotate(copy, 3 - quarters), np.uint8) if quarters else copy
         return [found.through(back) for found in self._detector.look(turned, _CANDIDATE_SCORE)]
 
-    def _confirmed(self, image: Pixels, candidates: list[Sighting], least_score: float) -> list[Sighting]:
-        faces = []
+    def _confirmed(
+        self, image: Pixels, candidates: list[Sighting], least_score: float, known: list[Sighting]
+    ) -> list[Sighting]:
+        faces = list(known)
         for candidate in _distinct(candidates):
             seen = self._zoom(image, candidate, _roll(candidate))
             if seen is None:
                 continue
-            score = (candidate.score + seen.score) / 2
-            is_speck = seen.size.max() < _SPECK * max(image.shape)
+            # A clear face that was only too small for the first look is not held back by it.
+            score = max((candidate.score + seen.score) / 2, seen.score - 0.05 if seen.score > 0.9 else 0)
+            is_speck = seen.size.max() < _SPECK * _search_pixel(image)
             if score >= max(least_score, _SURE_SCORE if is_speck else 0):
                 faces.append(seen._replace(score=score))
         return _distinct(faces)
@@ -97,6 +105,14 @@ class NeuralEngine:
             if np.abs(seen.centre - _ZOOM_SIDE / 2).max() < _ZOOM_FACE / 3 and seen.size.max() > _ZOOM_FACE / 3:
                 return seen.through(np.asarray(cv2.invertAffineTransform(forth), np.float32))
         return None
+
+
+def _search_side(image: Pixels) -> int:
+    return max(_SEARCH_SIDE, int(_SEARCH_SHARE * max(image.shape)))
+
+
+def _search_pixel(image: Pixels) -> float:
+    return max(max(image.shape[:2]) / _search_side(image), 1.0)
 
 
 def _extent(image: Pixels) -> Floats:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from phototagger.catalog.codec import digest
-from phototagger.catalog.exchange import Mark
+from phototagger.catalog.exchange import UNCOVERED, Mark
 from phototagger.catalog.files import Located
 from phototagger.common.errors import UserError, describe
 from phototagger.common.records import Problem
@@ -151,5 +151,6 @@ def _record_export(library: Library, located: Located, merger: _Merger, sidecars
     marks = {face_id: Mark(digest(name or ""), box) for face_id, (name, box) in merger.tags.items()}
     with library.transaction():
         library.files.restamp(located.file.id, sidecars, stamp)
+        library.exchange.set_marks(located.file.id, UNCOVERED, {})
         for slot in range(len(sidecars)):
             library.exchange.set_marks(located.file.id, slot, marks)

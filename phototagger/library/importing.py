@@ -5,7 +5,7 @@ Embedded and Picasa tags are never written by this app, so from them a name coun
 """
 
 from phototagger.catalog.codec import digest
-from phototagger.catalog.exchange import BOX_TOLERANCE, Held, Mark
+from phototagger.catalog.exchange import BOX_TOLERANCE, UNCOVERED, Held, Mark
 from phototagger.common.box import Box, pair_boxes
 from phototagger.library.findings import Sources
 from phototagger.library.library import Library
@@ -21,9 +21,12 @@ def take_in(library: Library, file_id: int, photo_id: int, sources: Sources, *, 
         if tags is not None:
             base = library.exchange.marks(file_id, slot) if tracked else None
             library.exchange.set_marks(file_id, slot, merge.take(tags, base))
-    if known or not any(tags and tags.listed for tags in sources.sidecars):
+    outranked = any(tags and tags.listed for tags in sources.sidecars)
+    showing: dict[int, Mark] = {}
+    if known or not outranked:
         for tags in sources.others:
-            merge.take(tags, None, is_sidecar=False)
+            showing = merge.take(tags, None, is_sidecar=False) | showing
+    library.exchange.set_marks(file_id, UNCOVERED, {} if outranked else showing)
     everything = filter(None, (*sources.sidecars, *sources.others))
     library.exchange.see(photo_id, (digest(name) for tags in everything for name, _ in tags.regions if name))
     library.guesses.settle(merge.changed)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, TypeAlias, TypeVar
 
 from phototagger.catalog.contents import Content
 from phototagger.common.errors import UserError
+from phototagger.common.names import name_key
 from phototagger.library.findings import Sources
 from phototagger.library.scanning import FileTask
 from phototagger.media.formats import Kind, kind_of
@@ -56,8 +57,8 @@ def opened_with_tags(task: FileTask) -> Iterator[tuple[Media, Content, Sources]]
         if picasa:
             ini = task.folder / picasa
             faces = attempt(picasa, _picasa, ini, task.root, ini.stat().st_mtime_ns) or {}
-            if listing.name in faces:
-                others.append(picasa_tags(faces[listing.name], frame, listing.is_raw))
+            if own := faces.get(name_key(listing.name)):
+                others.append(picasa_tags(own, frame, listing.is_raw))
         duration = None if isinstance(media, PhotoFile) else media.duration
         content = Content(media.content_key, frame, media.taken, media.camera, duration)
         yield media, content, Sources(tuple(sidecars), tuple(filter(None, others)), next(iter(problems), None))
@@ -65,4 +66,5 @@ def opened_with_tags(task: FileTask) -> Iterator[tuple[Media, Content, Sources]]
 
 @functools.lru_cache(maxsize=16)
 def _picasa(ini: Path, root: Path, _modified: int) -> dict[str, tuple[PicasaFace, ...]]:
-    return read_picasa(ini, root)
+    """Picasa ran on systems that ignore letter case."""
+    return {name_key(name): faces for name, faces in read_picasa(ini, root).items()}

@@ -83,11 +83,10 @@ class Reader:
 
 
 def _decoded(media: Media) -> Pixels:
-    """A panorama gets as many pixels as an ordinary photo, which takes a longer side."""
+    """A large photo keeps over a third of its size, so that a face of 100 pixels is still worth describing."""
     if not isinstance(media, PhotoFile):
         return media.pixels(PHOTO_SIDE)
-    short, long = sorted(media.frame[:2])
-    return media.pixels(min(round(_DECODE_SIDE * max(1, long / short / 1.5) ** 0.5), _SHARPEST_SIDE))
+    return media.pixels(min(max(_DECODE_SIDE, round(0.35 * max(media.frame[:2]))), _SHARPEST_SIDE))
 
 
 def _sharp_enough(photo: PhotoFile, pixels: Pixels, detections: Sequence[Detection]) -> Pixels:

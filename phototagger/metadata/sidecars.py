@@ -18,13 +18,6 @@ _LEFTOVER = re.compile(r"\.phototagger-[0-9a-f]{16}\.tmp")
 _FOR_EXTENSION = re.compile(rb""":SidecarForExtension\s*(?:=\s*["']|>)\s*\.?(\w+)""")
 
 
-def pair_sidecars(
-    media_names: Collection[str], xmp_names: Collection[str], raw_names: Collection[str], folder: Path
-) -> dict[str, str]:
-    """The existing sidecar of each file in a folder that has one: photo.jpg.xmp, or else photo.xmp."""
-    return {name: found[0] for name, found in all_sidecars(media_names, xmp_names, raw_names, folder).items()}
-
-
 def all_sidecars(
     media_names: Collection[str], xmp_names: Collection[str], raw_names: Collection[str], folder: Path
 ) -> dict[str, list[str]]:

@@ -15,7 +15,9 @@ def photos(data_folder, set_name):
     """(file name, person, JPEG) in one fixed shuffled order."""
     sources = np.random.default_rng(0).permutation(sorted(Path(data_folder, set_name).glob("*/*")))
     for number, source in enumerate(sources):
-        image = cv2.copyMakeBorder(cv2.imread(str(source)), *[BORDER[set_name]] * 4, cv2.BORDER_CONSTANT, value=[96] * 3)
+        image = cv2.copyMakeBorder(
+            cv2.imread(str(source)), *[BORDER[set_name]] * 4, cv2.BORDER_CONSTANT, value=[96] * 3
+        )
         yield f"{number:05}.jpg", source.parent.name, cv2.imencode(".jpg", image)[1]
 
 

@@ -5,7 +5,7 @@ import pytest
 
 from phototagger.common.errors import UserError
 from phototagger.metadata import sidecars
-from phototagger.metadata.sidecars import all_sidecars, is_leftover, new_sidecar_name, pair_sidecars, read_sidecar
+from phototagger.metadata.sidecars import all_sidecars, is_leftover, new_sidecar_name, read_sidecar
 from tests.support import exiftool
 
 
@@ -24,12 +24,13 @@ from tests.support import exiftool
     ],
 )
 def test_pairing(tmp_path, media, xmps, expected):
-    assert pair_sidecars(media, xmps, [name for name in media if name.endswith("nef")], tmp_path) == expected
+    found = all_sidecars(media, xmps, [name for name in media if name.endswith("nef")], tmp_path)
+    assert {name: own[0] for name, own in found.items()} == expected
 
 
 def test_a_sidecar_can_say_whose_it_is(tmp_path):
     exiftool.write(tmp_path / "a.xmp", {"XMP-photoshop:SidecarForExtension": "JPG"})
-    assert pair_sidecars(["a.jpg", "a.nef"], ["a.xmp"], ["a.nef"], tmp_path) == {"a.jpg": "a.xmp"}
+    assert all_sidecars(["a.jpg", "a.nef"], ["a.xmp"], ["a.nef"], tmp_path) == {"a.jpg": ["a.xmp"]}
 
 
 def test_both_forms_are_found(tmp_path):

@@ -16,7 +16,7 @@ from phototagger.faces.yunet import Sighting, YuNet
 
 _SEARCH_SIDE, _CLOSE_UP_SIDE, _QUICK_SIDE = 736, 320, 480
 _CANDIDATE_SCORE = 0.3
-_FACE_SCORE, _SURE_SCORE = 0.56, 0.75
+_FACE_SCORE, _SURE_SCORE = 0.6, 0.75
 _SEARCH_SHARE = 0.368  # of a large picture's side: a face of 50 pixels is then searched at 18
 _SPECK = 18  # pixels as searched: anything this small looks a little like a face, and must be a sure one
 _TURNED_SCORE = 0.86  # four looks at every empty photo would otherwise find four times the false faces
@@ -39,8 +39,8 @@ class NeuralEngine:
         faces = self._confirmed(image, candidates, _FACE_SCORE, [])
         distant = [f for f in faces if f.score > _SURE_SCORE and f.size.max() < 1.4 * _SPECK * _search_pixel(image)]
         if len(distant) > 1 and not quick and search is not image:  # a crowd: more will show from closer
-            closer = self._candidates(image, _reduced(image, round(1.6 * _search_side(image))))
-            faces = self._confirmed(image, [c for c in closer if c.score > 0.6], _FACE_SCORE, faces)
+            closer = self._candidates(image, _reduced(image, 2 * _search_side(image)))
+            faces = self._confirmed(image, closer, _FACE_SCORE, faces)
         if not quick and all(face.score < _TURNED_SCORE for face in faces):
             turned = [c for quarters in (1, 2, 3) for c in self._candidates(image, small, quarters) if c.score > 0.7]
             faces = self._confirmed(image, turned, _TURNED_SCORE, faces)

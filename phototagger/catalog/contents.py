@@ -42,10 +42,8 @@ class Contents:
     def __init__(self, db: Database) -> None:
         self._db = db
 
-    def photo_with(self, key: bytes, orientation: int | None) -> int | None:
-        sql = "SELECT photo_id FROM contents WHERE key = ? AND orientation = ?"
-        found: int | None = self._db.value(sql, (key, orientation))
-        return found
+    def photos_with(self, key: bytes, orientation: int) -> list[int]:
+        return self._db.column("SELECT photo_id FROM contents WHERE key = ? AND orientation = ?", (key, orientation))
 
     def add_photo(self, content: Content, modified: datetime) -> int:
         photo_id = self._db.run(
@@ -118,6 +116,17 @@ class Contents:
         self._db.run(
             "INSERT OR IGNORE INTO rejections SELECT ?, person_id, NULL FROM rejections WHERE face_id = ?", faces
         )
+
+    def copy_faces(self, source_photo: int, target_photo: int) -> None:
+        """With their descriptors and without their names, to spare a second search of the same pixels."""
+        for face in self.faces(source_photo, ""):
+            if face.box and not face.removed:
+                self._db.run(
+                    "INSERT INTO descriptors SELECT ?, engine, quality, sample FROM descriptors WHERE face_id = ?",
+                    (self.add_face(target_photo, face.box, face.span), face.id),
+                )
+        searched = "SELECT searched_by FROM photos WHERE id = ?"
+        self._db.run(f"UPDATE photos SET searched_by = ({searched}) WHERE id = ?", (source_photo, target_photo))
 
     def mark_searched(self, photo_id: int, engine: str) -> None:
         self._db.run(

@@ -69,8 +69,8 @@ class Files:
     def shown_for(self, photo_ids: Iterable[int]) -> list[int]:
         return self._db.column(f"SELECT file_id FROM photos WHERE file_id AND id IN {EACH}", (each(photo_ids),))
 
-    def count_of(self, photo_id: int) -> int:
-        return int(self._db.value("SELECT count(*) FROM files WHERE photo_id = ?", (photo_id,)))
+    def of_photo(self, photo_id: int) -> list[Located]:
+        return self.located(self._db.column("SELECT id FROM files WHERE photo_id = ?", (photo_id,)))
 
     def problems(self) -> list[Problem]:
         rows = self._db.rows(

@@ -52,12 +52,14 @@ CREATE INDEX photos_away ON photos (id) WHERE file_id IS NULL;
 CREATE INDEX photos_by_engine ON photos (searched_by);
 CREATE INDEX videos ON photos (id) WHERE duration IS NOT NULL;
 
+-- Image data, without its metadata. Copies that other programs tagged differently are separate photos with one key.
 CREATE TABLE contents (
     key BLOB NOT NULL,
     orientation INTEGER NOT NULL,
     photo_id INTEGER NOT NULL REFERENCES photos,
-    PRIMARY KEY (key, orientation)
+    PRIMARY KEY (key, orientation, photo_id)
 ) WITHOUT ROWID;
+CREATE INDEX contents_by_photo ON contents (photo_id);
 
 -- Decisions: the user's work. They change through the journal, or by import.
 

@@ -120,8 +120,8 @@ def _merger(library: Library, located: Located, items: dict[str, Item]) -> _Merg
     task = FileTask(file.folder_id, path.parent, root, items[path.name])
     with opened_with_tags(task) as (media, content, sources):
         embedded = media.embedded
-    photo_id = library.contents.photo_with(content.key, content.frame.orientation)
-    if photo_id is None or photo_id != file.photo_id:
+    photo_id = file.photo_id or 0
+    if photo_id not in library.contents.photos_with(content.key, content.frame.orientation):
         raise UserError("The photo has changed since it was indexed. Index it again first.")
     with library.transaction():
         record_tags(library, task, Reading(content, sources), photo_id, library.files.named(file.folder_id, path.name))

@@ -40,7 +40,7 @@ class Reader:
             has_twin = bool(task.item.twins)
             if has_twin and content.duration is not None and content.duration <= _LIVE_PHOTO_SECONDS:
                 return Reading(content, sources, is_companion=True)
-            is_known = self._library.contents.photo_with(content.key, content.frame.orientation)
+            is_known = self._library.contents.photos_with(content.key, content.frame.orientation)
             if is_known or (has_twin and task.item.listing.is_raw):
                 return Reading(content, sources)
             pixels = _decoded(media)

@@ -201,3 +201,15 @@ def test_copies_carry_the_tags_and_replace_nothing(shelf, photo, tmp_path):
     assert Image.open(copy).tobytes() == Image.open(photo).tobytes()
     assert exporting.export_copies(shelf.library, Control(), [1], tmp_path / "out").written == []
     assert snapshot(shelf.folder) == before
+
+
+def test_copies_share_their_tags_unless_they_were_tagged_differently(shelf, photo):
+    sidecar(shelf, ("Ann", LEFT))
+    shelf.index()
+    for name in ("plain.jpg", "other.jpg"):
+        (shelf.folder / name).write_bytes(photo.read_bytes())
+    sidecar(shelf, ("Ben", LEFT), name="other.jpg.xmp")
+    shelf.index()
+    assert shelf.names() == ["Ann", None, "Ben", None]
+    assert shelf.export().written == [shelf.folder / "plain.jpg.xmp"]
+    assert [written(shelf, f"{name}.jpg.xmp") for name in ("a", "plain", "other")] == [["Ann"], ["Ann"], ["Ben"]]

@@ -43,12 +43,12 @@ class Reader:
             is_known = self._library.contents.photos_with(content.key, content.frame.orientation)
             if is_known or (has_twin and task.item.listing.is_raw):
                 return Reading(content, sources)
-            pixels = _decoded(media)
+            pixels = decoded(media)
             return Reading(content, sources, False, photo_thumbnail(pixels), self._search(media, pixels))
 
     def _read_faces(self, task: FacesTask) -> FacesReading:
         with opened(task.path, task.orientation) as media:
-            pixels = _decoded(media)
+            pixels = decoded(media)
             described = {face.id: found for face in task.undescribed for found in self._again(media, pixels, face)}
             return FacesReading(
                 photo_thumbnail(pixels), described, self._search(media, pixels) if task.search else None
@@ -82,7 +82,7 @@ class Reader:
         ]
 
 
-def _decoded(media: Media) -> Pixels:
+def decoded(media: Media) -> Pixels:
     """A large photo keeps over a third of its size, so that a face of 100 pixels is still worth describing."""
     if not isinstance(media, PhotoFile):
         return media.pixels(PHOTO_SIDE)

@@ -22,10 +22,12 @@ from phototagger.recognition.profiles import Prior
 BINS = 56
 BUMP_WIDTH = 0.05
 FRIEND_PRIOR, MOST_FROM_TAGS, MOST_FROM_UNTAGGED = 10, 60, 20  # faces' worth of say in where friends' scores lie
-RELATIVES_PRIOR = 4  # faces' worth of say
+RELATIVES_PRIOR, FIRMNESS = 4, 0.1  # the prior's say in how many relatives there are: faces, and more for each friend's
+LEAST_CROWDING, CROWDED = 0.1, 0.7  # of mistakes above the floor for each face of a friend
+UNSEEN = 1  # strangers near the floor whom even the smallest library is assumed to hold
 SLOPE = 12  # of the log odds against the score, where the mixture says nothing
-ALLOWED_ERRORS = 0.6  # the share of the promised errors that is planned for; the rest is margin
-WORST_SUGGESTION = 8  # times the promised error rate
+ALLOWED_ERRORS = 0.7  # the share of the promised errors that is planned for; the rest is margin
+WORST_SUGGESTION = 3  # times the promised error rate
 LATEST_REVIEWS = 500
 
 
@@ -48,7 +50,7 @@ class Calibration:
 
 
 def calibrate(
-    prior: Prior, untagged: Sample, refuted: Sample, friends: Sample, strangers: Sample, people: int, reviews: Doubles
+    prior: Prior, untagged: Sample, refuted: Sample, friends: Sample, strangers: Sample, tags: int, people: int, reviews: Doubles
 ) -> Calibration:
     """`friends` and `strangers` are tags left out singly and by person, of `people` people."""
     edges = np.linspace(prior.floor, 1, BINS + 1)
@@ -73,8 +75,11 @@ def calibrate(
         mix /= mix.sum()
         counts = amounts * (mistakes @ ((unknown - found + wrong + decoys) / false))
         exposure = np.full(len(mistakes), 1 + tried / max(untagged.weight.sum() - friend_count, tried / 4, 1))
-        counts[0] += RELATIVES_PRIOR
-        exposure[0] += RELATIVES_PRIOR / (prior.relatives * friend_count)
+        # Where many strangers score a little, some score a lot, though too few for the mixture to see them.
+        at_risk = min(friend_count + min(tags, friend_count), LEAST_CROWDING * friend_count + amounts.sum() / CROWDED)
+        relatives, firmness = prior.relatives * at_risk, RELATIVES_PRIOR + FIRMNESS * friend_count
+        counts[:2] += firmness, UNSEEN
+        exposure[0] += firmness / relatives
         amounts = counts / exposure
 
     true, false = friend_count * (mix @ bumps), amounts @ mistakes
@@ -117,4 +122,4 @@ def worth_suggesting(confidence: Doubles, precision: float) -> Bools:
     errors = 1 - precision
     ranked = np.sort(confidence[confidence >= max(0.5, 1 - WORST_SUGGESTION * errors)])[::-1]
     kept = np.count_nonzero(np.cumsum(1 - ranked) <= ALLOWED_ERRORS * errors * np.arange(1, len(ranked) + 1))
-    return np.asarray(confidence >= (ranked[kept - 1] if kept else np.inf))
+    return np.asarray(confidence >= (min(ranked[kept - 1], precision) if kept else precision))

@@ -39,7 +39,7 @@ class Gallery:
         self.label[tagged] = self.classes(decisions.person[tagged])
         self.tags = self._training_faces(tagged)
         self.counts = np.bincount(self.label[self.tags], minlength=len(self.people))
-        sums = totals(self.label[self.tags], graph.smooth[self.tags], len(self.people))
+        sums = totals(self.label[self.tags], graph.smooth, len(self.people), rows=self.tags)
         self.means = unit(sums)
         self._metric = within_person(graph.vectors, self.tags, self.label[self.tags], graph.profile)
         self._mapped_sums = sums @ self._metric

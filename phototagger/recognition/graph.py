@@ -11,9 +11,10 @@ from phototagger.recognition.evidence import POOR_QUALITY, Faces
 from phototagger.recognition.grouping import agglomerate
 from phototagger.recognition.neighbours import Index
 from phototagger.recognition.profiles import Profile
-from phototagger.recognition.ranking import Checkpoint, batches, components, firsts, pair_products, totals, unit
+from phototagger.recognition.ranking import Checkpoint, batches, components, firsts, largest, pair_products, repeats, totals, unit
 
 NEIGHBOURS = 6
+SEARCHED = 10
 LINK_SOFTNESS = 0.05
 BURST_SECONDS = 5
 LEAST_SPREAD = 0.035
@@ -32,13 +33,13 @@ class Graph:
         self.index = Index(vectors, checkpoint)
         self.burst, self.neighbours, self.similarity = self._find_neighbours()
         self.weight = (1 / np.bincount(self.burst)[self.burst]).astype(np.float32)
-        self.smooth = self._smoothed(self.edges())
+        self.smooth = self._smoothed()
         bar = self._cosine(profile.group)
         self.group = agglomerate(self.smooth, self.weight, faces.photo, self.burst, self.neighbours, bar, checkpoint)
-        centres = unit(totals(self.group, vectors, self.group.max(initial=-1) + 1, self.weight))
+        sums = totals(self.group, vectors, self.group.max(initial=-1) + 1, self.weight)
         self.typicality = np.empty(len(faces), np.float32)
         for part in batches(len(faces), 4096, checkpoint):
-            self.typicality[part] = np.einsum("nd,nd->n", vectors[part], centres[self.group[part]])
+            self.typicality[part] = np.einsum("nd,nd->n", vectors[part], unit(sums[self.group[part]]))
 
     def contrast(self, cosines: Floats) -> Floats:
         """Cosines on a scale that means the same in every library: 0 for strangers, 1 for surely one person."""
@@ -60,30 +61,38 @@ class Graph:
 
     def _find_neighbours(self) -> tuple[Ints, Ints, Floats]:
         faces, rows = self.faces, np.arange(len(self.faces))
-        found, similarity = self._search(rows, rows[self.good])
-        clip, taken = faces.clip[:, None], faces.taken[:, None]
-        together = ((clip >= 0) & (clip == faces.clip[found])) | (abs(taken - faces.taken[found]) < BURST_SECONDS)
-        least = np.where(together, (self.profile.copy + self._cosine(self.profile.link)) / 2, self.profile.copy)
-        near, place = np.nonzero(similarity > least)
-        burst = components(near, found[near, place], len(rows))
-        leads = np.zeros(len(rows), bool)
-        leads[firsts(burst, faces.quality)] = True
-        crowded = rows[((found >= 0) & ~leads[found]).any(axis=1) | ~leads]
-        found[crowded], similarity[crowded] = self._search(crowded, rows[leads & self.good])
+        found, similarity = self.index.search(rows, self.vectors, rows[self.good], self.vectors, SEARCHED)
+        burst = self._bursts(found, similarity)
+        leaders = firsts(burst, faces.quality)
+        found, similarity = self._distinct(rows, found, similarity, burst, leaders)
+        crowded = rows[found[:, -1] < 0]
+        again = self.index.search(crowded, self.vectors[crowded], leaders[self.good[leaders]], self.vectors, SEARCHED)
+        found[crowded], similarity[crowded] = self._distinct(crowded, *again, burst, leaders)
         return burst, found, similarity
 
-    def _search(self, rows: Ints, among: Ints) -> tuple[Ints, Floats]:
-        """The nearest faces in other photos."""
-        probes = self.vectors if len(rows) == len(self.faces) else self.vectors[rows]
-        found, similarity = self.index.search(rows, probes, among, self.vectors, NEIGHBOURS + 1)
-        same_photo = self.faces.photo[found] == self.faces.photo[rows, None]
-        found[same_photo], similarity[same_photo] = -1, -np.inf
-        order = np.argsort(-similarity, axis=1)[:, :NEIGHBOURS]
-        return np.take_along_axis(found, order, 1), np.take_along_axis(similarity, order, 1)
+    def _bursts(self, found: Ints, similarity: Floats) -> Ints:
+        """Faces from one moment or one clip need to be less alike than copies to count as one sample."""
+        faces, copy = self.faces, self.profile.copy
+        first, place = np.nonzero(similarity > (copy + self._cosine(self.profile.link)) / 2)
+        second = found[first, place]
+        same_clip = (faces.clip[first] >= 0) & (faces.clip[first] == faces.clip[second])
+        together = same_clip | (abs(faces.taken[first] - faces.taken[second]) < BURST_SECONDS)
+        same = (together | (similarity[first, place] > copy)) & (faces.photo[first] != faces.photo[second])
+        return components(first[same], second[same], len(faces))
 
-    def _smoothed(self, edges: sparse.csr_array) -> Floats:
+    def _distinct(self, rows: Ints, found: Ints, similarity: Floats, burst: Ints, leaders: Ints) -> tuple[Ints, Floats]:
+        """Of the faces found for each row, the first NEIGHBOURS that are from other photos and from a burst each."""
+        kept, closest = np.empty((len(rows), NEIGHBOURS), np.int64), np.empty((len(rows), NEIGHBOURS), np.float32)
+        for part in batches(len(rows), 16384, self.checkpoint):
+            bursts, photo = burst[found[part]], self.faces.photo
+            spare = repeats(bursts) | (bursts == burst[rows[part], None]) | (photo[found[part]] == photo[rows[part], None])
+            order, closest[part] = largest(np.where(spare, -np.inf, similarity[part]), NEIGHBOURS)
+            kept[part] = np.where(np.isfinite(closest[part]), leaders[np.take_along_axis(bursts, order, 1)], -1)
+        return kept, closest
+
+    def _smoothed(self) -> Floats:
         """Each descriptor averaged with its neighbours', which cancels pose and light and keeps the person."""
-        smooth = self.vectors
+        smooth, edges = self.vectors, self.edges()
         for _ in range(self.profile.smoothing_steps):
             before, smooth = smooth, np.empty_like(smooth)
             for part in batches(len(smooth), 4096, self.checkpoint):

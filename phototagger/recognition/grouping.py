@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from phototagger.common.arrays import Floats, Ints
+from phototagger.common.arrays import Bools, Floats, Ints
 from phototagger.recognition.ranking import Checkpoint, components, firsts, pair_products, totals
 
 ROUNDS = 10
@@ -23,11 +23,13 @@ def agglomerate(
         count = int(group.max()) + 1
         pairs = sparse.coo_array((np.ones(len(first), bool), (np.minimum(first, second), np.maximum(first, second))))
         first, second = sparse.triu(pairs.tocsr(), 1).nonzero()
+        checkpoint()
         means = totals(group, vectors, count, (weight / np.bincount(group, weight)[group]).astype(np.float32))
         similarity = pair_products(means, first, second, checkpoint)
         del means
         close = np.flatnonzero(similarity > bar)
-        close = close[~_seen_together(group, photo, first[close], second[close])]
+        close = close[~seen_together(group, photo, first[close], second[close])]
+        checkpoint()
         ends, others = np.r_[first[close], second[close]], np.r_[second[close], first[close]]
         best = firsts(ends, np.tile(similarity[close], 2))
         merged = components(ends[best], others[best], count)
@@ -36,12 +38,14 @@ def agglomerate(
     return group
 
 
-def _seen_together(group: Ints, photo: Ints, first: Ints, second: Ints) -> Ints:
+def seen_together(group: Ints, photo: Ints, first: Ints, second: Ints) -> Bools:
+    """Whether each pair of groups shares photos, and so is two people."""
     if not len(first):
         return np.zeros(0, bool)
     places = sparse.csr_array((np.ones(len(group), np.float32), (group, photo)))
     sizes = np.bincount(group)
-    return (places @ places.T).sorted_indices()[first, second] > SHARED_PHOTOS * np.minimum(sizes[first], sizes[second])
+    shared = (places @ places.T).sorted_indices()[first, second]
+    return np.asarray(shared > SHARED_PHOTOS * np.minimum(sizes[first], sizes[second]))
 
 
 def ranked_groups(rows: Ints, group: Ints, typicality: Floats, weight: Floats, photo: Ints) -> list[Ints]:

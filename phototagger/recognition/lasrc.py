@@ -16,7 +16,7 @@ import numpy as np
 from phototagger.common.arrays import Floats, Ints
 from phototagger.recognition.ranking import batches, largest
 
-RANK_CUTOFF = 1e-5  # as a share of the mean eigenvalue: keeps A A^T invertible with fewer faces than dimensions
+RANK_CUTOFF = 1e-4  # the ridge that stands for none: it keeps A A^T invertible with fewer faces than dimensions
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class Pseudoinverse:
         scatter = np.zeros((width, width))
         for part in batches(len(atoms), 8192):
             scatter += atoms[part].T @ atoms[part]
-        ridge = ridge or RANK_CUTOFF * max(1.0, np.trace(scatter)) / width
+        ridge = ridge or RANK_CUTOFF * max(1.0, np.trace(scatter) / width)
         self._inverse = np.linalg.inv(scatter + ridge * np.eye(width))
 
     def change(self, added: Floats, removed: Floats) -> None:
@@ -52,7 +52,7 @@ class Pseudoinverse:
 
     def probes(self, faces: Floats) -> Floats:
         """Vectors whose dot products with the atoms are the faces' least-squares coefficients."""
-        return np.asarray(faces @ self._inverse, np.float32)
+        return faces @ self._inverse.astype(np.float32)
 
 
 def minimise_l1(dictionaries: Floats, faces: Floats, settings: Settings) -> Floats:
@@ -67,14 +67,15 @@ def minimise_l1(dictionaries: Floats, faces: Floats, settings: Settings) -> Floa
         before = codes.copy()
         for atom, code in enumerate(codes):
             code += targets[atom] - np.einsum("kb,kb->b", gram[atom], codes)
-            code -= np.minimum(code, settings.sparsity) if settings.non_negative else _clip(code, settings.sparsity)
+            code[:] = np.maximum(code - settings.sparsity, 0) if settings.non_negative else shrink(code, settings.sparsity)
         if np.abs(codes - before).max(initial=0) < 1e-5:
             break
     return np.ascontiguousarray(codes.T)
 
 
-def _clip(values: Floats, bound: float) -> Floats:
-    return np.maximum(np.minimum(values, bound), -bound)
+def shrink(values: Floats, amount: float) -> Floats:
+    """Towards zero, and no further."""
+    return values - np.maximum(np.minimum(values, amount), -amount)
 
 
 def concentration(share: Floats, classes: int) -> Floats:
@@ -100,8 +101,9 @@ class Lasrc:
     def classify(self, faces: Floats) -> tuple[Ints, Floats]:
         """Each face's class and SCI."""
         names, sci = np.empty(len(faces), np.int64), np.empty(len(faces), np.float32)
+        probes = self.pseudoinverse.probes(faces)
         for part in batches(len(faces), 256):
-            dense = self.pseudoinverse.probes(faces[part]) @ self._atoms.T
+            dense = probes[part] @ self._atoms.T
             chosen, _ = largest(dense if self._settings.non_negative else np.abs(dense), self._settings.atoms)
             dictionaries, labels = self._atoms[chosen], self._labels[chosen]
             codes = minimise_l1(dictionaries, faces[part], self._settings)

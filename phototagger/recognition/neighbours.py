@@ -6,9 +6,9 @@ from phototagger.common.arrays import Floats, Ints
 from phototagger.recognition.ranking import Checkpoint, batches, largest, members, totals, unit
 
 LIST_SIZE = 400
-PROBES = 6
+PROBES = 8
 EXACT_PRODUCTS = 100_000_000  # a search of this size is done in full
-BLOCK = 2_000_000  # products held at once
+BLOCK = 200_000  # products held at once, so that they stay in the cache
 
 
 class Index:
@@ -48,7 +48,7 @@ class Index:
     def _compare(self, probes: Floats, vectors: Floats, count: int) -> tuple[Ints, Floats]:
         count = min(count, len(vectors))
         places, scores = np.empty((len(probes), count), np.int64), np.empty((len(probes), count), np.float32)
-        for part in batches(len(probes), BLOCK // len(vectors), self._checkpoint):
+        for part in batches(len(probes), max(64, BLOCK // len(vectors)), self._checkpoint):
             places[part], scores[part] = largest(probes[part] @ vectors.T, count)
         return places, scores
 

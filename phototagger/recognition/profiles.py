@@ -45,6 +45,7 @@ class Profile:
     link: float  # neighbours this similar are as likely to be one person as not
     smoothing_steps: int
     group: float  # groups merge down to this average similarity of smoothed descriptors
+    merge: float  # two groups or people this similar are offered for merging
     stranger: float  # a group less like every named person than this stands in for someone else
 
 
@@ -52,7 +53,7 @@ PROFILES = {
     "neural": Profile(
         Settings(atoms=16, sparsity=0.1, ridge=1, non_negative=True, sweeps=10),
         Blend(coefficients=0.2, sci=0.2, nearest_tags=0.3, class_mean=0.15, harmonic=0.15),
-        Prior(floor=0.3, friend=0.85, friend_tail=0.12, relatives=0.22, relatives_tail=0.45, chance_tail=0.08),
+        Prior(floor=0.3, friend=0.85, friend_tail=0.15, relatives=0.2, relatives_tail=0.45, chance_tail=0.08),
         alike=0.6,
         centring_prior=10,
         whitening=0.4,
@@ -63,12 +64,13 @@ PROFILES = {
         link=0.4,
         smoothing_steps=2,
         group=0.93,
+        merge=0.75,
         stranger=0.45,
     ),
     "classic": Profile(
         Settings(atoms=32, sparsity=0.02, ridge=1, non_negative=True, sweeps=10),
         Blend(coefficients=0.25, sci=0.15, nearest_tags=0.05, class_mean=0.5, harmonic=0.05),
-        Prior(floor=0.2, friend=0.4, friend_tail=0.2, relatives=0.05, relatives_tail=0.3, chance_tail=0.06),
+        Prior(floor=0.2, friend=0.5, friend_tail=0.25, relatives=0.05, relatives_tail=0.18, chance_tail=0.05),
         alike=0.7,
         centring_prior=2,
         whitening=0.5,
@@ -79,6 +81,7 @@ PROFILES = {
         link=0.75,
         smoothing_steps=0,
         group=0.7,
+        merge=0.65,
         stranger=0.3,
     ),
 }

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from phototagger.common.arrays import Floats, Ints
+from phototagger.common.arrays import Bools, Floats, Ints
 
 Checkpoint = Callable[[], None]
 
@@ -30,13 +30,24 @@ def unit(vectors: Floats) -> Floats:
 def largest(scores: Floats, count: int) -> tuple[Ints, Floats]:
     """The columns and values of each row's `count` largest scores, largest first."""
     width = scores.shape[1]
-    if width > 2 * count:
+    if count <= 12 and width > 2 * count:  # argmax is vectorised, and a dozen passes beat one partition
+        rest, rows, columns = scores.copy(), np.arange(len(scores)), np.empty((len(scores), count), np.int64)
+        np.maximum(rest, np.finfo(rest.dtype).min, out=rest)
+        for place in range(count):
+            columns[:, place] = best = rest.argmax(axis=1)
+            rest[rows, best] = -np.inf
+    elif width > 2 * count:
         columns = np.argpartition(scores, width - count, axis=1)[:, width - count :]
         order = np.argsort(-np.take_along_axis(scores, columns, 1), axis=1)
         columns = np.take_along_axis(columns, order, 1)
     else:
         columns = np.argsort(-scores, axis=1)[:, :count]
     return columns, np.take_along_axis(scores, columns, 1)
+
+
+def repeats(values: Ints) -> Bools:
+    """Where a row holds a value that it held earlier."""
+    return np.asarray(np.tril(values[:, :, None] == values[:, None, :], -1).any(axis=2))
 
 
 def members(labels: Ints) -> list[Ints]:
@@ -53,10 +64,11 @@ def firsts(labels: Ints, scores: Floats) -> Ints:
     return order[np.diff(labels[order], prepend=labels[order[:1]] - 1) != 0]
 
 
-def totals(labels: Ints, vectors: Floats, count: int, weights: Floats | None = None) -> Floats:
-    """The weighted sum of the vectors with each label from 0 to `count`."""
+def totals(labels: Ints, vectors: Floats, count: int, weights: Floats | None = None, rows: Ints | None = None) -> Floats:
+    """The weighted sum of the vectors, or of the `rows` of them, with each label from 0 to `count`."""
     weights = np.ones(len(labels), np.float32) if weights is None else weights
-    return np.asarray(sparse.csr_array((weights, (labels, np.arange(len(labels)))), (count, len(labels))) @ vectors)
+    rows = np.arange(len(labels)) if rows is None else rows
+    return np.asarray(sparse.csr_array((weights, (labels, rows)), (count, len(vectors))) @ vectors)
 
 
 def components(first: Ints, second: Ints, count: int) -> Ints:

@@ -110,6 +110,7 @@ class Recogniser:
     ) -> Guesses:
         graph, gallery = model.graph, model.gallery
         gallery.learn(decisions)
+        self._checkpoint()
         constraints = Constraints(self._faces, self._photos, self._photo, decisions, gallery)
         scorer = Scorer(graph, gallery, model.harmonic, constraints)
         tried = known or audit(graph, gallery, scorer)
@@ -118,6 +119,7 @@ class Recogniser:
         model.harmonic.solve(anchors, gallery.label[anchors], len(gallery.people), rows)
         rows = rows[decisions.undecided[rows]]
         model.scores.put(rows, scorer.score(rows))
+        self._checkpoint()
         self._result = _Result(deepcopy(decisions), tried, self._guesses(model, decisions, precision, tried))
         return self._result.guesses
 
@@ -130,7 +132,7 @@ class Recogniser:
         score = np.where(name == SOMEONE_ELSE, NO_SCORE, scores[chosen])
         refuted = np.maximum(model.scores.refuted[rows], np.where(place == 0, NO_SCORE, scores[:, 0]))
         samples = Sample(score, weight), Sample(refuted, weight), tried.friends, tried.strangers
-        calibration = calibrate(self._profile.prior, *samples, len(gallery.tags_of), decisions.reviews)
+        calibration = calibrate(self._profile.prior, *samples, len(gallery.tags), len(gallery.tags_of), decisions.reviews)
         confidence = np.where(name == SOMEONE_ELSE, 0, calibration.confidence(score))
         later = place[:, None] + 1 + np.arange(OTHERS)
         others = np.take_along_axis(np.pad(classes, ((0, 0), (0, OTHERS))), later, 1) * (place >= 0)[:, None]

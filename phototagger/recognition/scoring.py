@@ -11,7 +11,7 @@ from phototagger.recognition.gallery import SOMEONE_ELSE, Gallery
 from phototagger.recognition.graph import Graph
 from phototagger.recognition.harmonic import Harmonic
 from phototagger.recognition.lasrc import by_class, concentration, minimise_l1
-from phototagger.recognition.ranking import batches, largest, members
+from phototagger.recognition.ranking import batches, largest, members, repeats
 
 CANDIDATES = 3 + OTHERS  # LASRC's answer, the harmonic solution's, and the nearest class means
 NO_SCORE = -9.0
@@ -55,7 +55,7 @@ class Scorer:
     def score(self, rows: Ints, *, as_strangers: bool = False) -> Scores:
         """A tagged face is scored without its own burst or, `as_strangers`, without its whole person."""
         scores = Scores.blank(len(rows))
-        for part in batches(len(rows) if len(self._gallery.tags) else 0, 2**23 // self._graph.smooth.shape[1]):
+        for part in batches(len(rows) if len(self._gallery.tags) else 0, 2**22 // self._graph.smooth.shape[1]):
             scores.put(part, self._score(rows[part], as_strangers))
         return scores
 
@@ -131,8 +131,7 @@ class Scorer:
             likeness[places, candidates[-1]] = -np.inf
         classes = np.column_stack(candidates)
         chosen = places[:, None], classes
-        repeated = np.tril(classes[:, :, None] == classes[:, None, :], -1).any(axis=2)
-        classes[repeated | ruled_out[chosen]] = SOMEONE_ELSE
+        classes[repeats(classes) | ruled_out[chosen]] = SOMEONE_ELSE
 
         weight = np.einsum("bck,bk->bc", classes[:, :, None] == labels[:, None, :], codes * self._trust[atoms])
         sci = concentration(weight / (codes.sum(axis=1, keepdims=True) + 1e-9), len(gallery.tags_of) + 1)

@@ -50,6 +50,9 @@ class Faces:
             (person_id,),
         )
 
+    def rejected_as(self, person_id: int) -> list[int]:
+        return self._db.column("SELECT face_id FROM rejections WHERE person_id = ?", (person_id,))
+
     def unnamed(self) -> list[int]:
         """Faces with no name, suggestion or ignore, in the order they were found."""
         return self._db.column(

@@ -30,6 +30,14 @@ class Tagging:
             people = {typed: self._person(edit, name) for typed, name in cleaned.items()}
             self._tag(edit, [(face, people[names[face.id]]) for face in faces])
 
+    def name_group(self, face_ids: Collection[int], name: str, left_out: Collection[int]) -> None:
+        """The faces that were left out of the group do not come back as suggestions for that name."""
+        name = clean_name(name)
+        with self._journal.step(f"Name {_count(face_ids)} {name}") as edit:
+            person_id = self._person(edit, name)
+            self._tag(edit, [(face, person_id) for face in self._existing(face_ids)])
+            self._refuse(edit, [(face, person_id) for face in self._faces.get(left_out).values()])
+
     def accept(self, face_ids: Collection[int], person_id: int | None = None) -> None:
         """Confirms each face's guess. A view passes the person it shows, as the guess may have changed since."""
         with self._journal.step(f"Accept {_count(face_ids, 'suggestion')}") as edit:

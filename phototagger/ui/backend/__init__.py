@@ -1,0 +1,1 @@
+"""The threads and state between the widgets and the library."""

@@ -1,0 +1,1 @@
+"""Windows and pop-ups that ask or tell one thing."""

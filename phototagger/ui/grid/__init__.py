@@ -1,0 +1,1 @@
+"""The one virtual grid that shows photos, faces, people and lists."""

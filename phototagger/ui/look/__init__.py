@@ -1,0 +1,1 @@
+"""Colours, icons, painting and the small controls that every view shares."""

@@ -1,0 +1,1 @@
+"""One photo or video, large, with its faces."""

@@ -21,7 +21,7 @@ def similarity(points: Floats, template: Floats) -> Floats:
 def warped(image: Pixels, transform: Floats, size: tuple[int, int]) -> Pixels:
     """`image` through a similarity transform. Reductions are sampled finely and averaged, against aliasing."""
     scale = float(np.hypot(transform[0, 0], transform[1, 0]))
-    samples = 1 if scale > 0.6 else 2 if scale > 0.3 else 4
+    samples = 1 if scale > 0.6 else 2 if scale > 0.22 else 4
     fine = transform * samples
     fine[:, 2] += (samples - 1) / 2
     crop = cv2.warpAffine(image, fine, (size[0] * samples, size[1] * samples), borderMode=cv2.BORDER_REPLICATE)

@@ -19,11 +19,20 @@ class Description(NamedTuple):
 
 
 class Engine(Protocol):
-    def detect(self, image: Pixels, *, quick: bool = False) -> list[Detection]:
-        """Each face once. `quick` is for video frames: upright faces over a twelfth of the height only."""
+    def search_side(self, full_side: int) -> int:
+        """The long side at which a photo of that size must be decoded for its faces of 100 pixels to be found."""
+
+    def detect(self, image: Pixels, *, full_side: int = 0, quick: bool = False) -> list[Detection]:
+        """Each face once. `full_side` is the photo's own, where `image` is a reduced decode.
+
+        `quick` is for video frames: upright faces over a twelfth of the height only.
+        """
 
     def locate(self, image: Pixels, box: Box) -> Detection:
         """Landmarks for a box that a user or another program drew."""
 
+    def refine(self, image: Pixels, detection: Detection) -> Detection:
+        """With landmarks from a sharper decode than the one that the face was found in."""
+
     def describe(self, image: Pixels, detections: Sequence[Detection]) -> list[Description]:
-        """`image` may be a sharper decode than the one that the faces were found in."""
+        """One description for each detection."""

@@ -8,17 +8,18 @@ import numpy as np
 
 from phototagger.common.arrays import Floats, Pixels
 from phototagger.common.box import Box
+from phototagger.common.scaling import shrink
 from phototagger.faces import sface
 from phototagger.faces.alignment import aligned_crop, warped
 from phototagger.faces.engine import Description, Detection
 from phototagger.faces.models import DETECTOR, EMBEDDER
 from phototagger.faces.yunet import Sighting, YuNet
 
-_SEARCH_SIDE, _CLOSE_UP_SIDE, _QUICK_SIDE = 736, 320, 480
+_SEARCH_SIDE, _QUICK_SIDE, _TURNED_SIDE, _CLOSE_UP_SIDE = 640, 480, 192, 128
 _CANDIDATE_SCORE = 0.3
-_FACE_SCORE, _SURE_SCORE = 0.6, 0.75
-_SEARCH_SHARE = 0.368  # of a large picture's side: a face of 50 pixels is then searched at 18
-_SPECK = 18  # pixels as searched: anything this small looks a little like a face, and must be a sure one
+_FACE_SCORE, _SURE_SCORE = 0.52, 0.75
+_SEARCH_SHARE = 0.16  # of a large photo's side: a face of 100 pixels is then searched at 16
+_SPECK = 15.6  # pixels as searched: anything this small looks a little like a face, and must be a sure one
 _TURNED_SCORE = 0.86  # four looks at every empty photo would otherwise find four times the false faces
 _ZOOM_SIDE, _ZOOM_FACE = 128, 72
 
@@ -30,20 +31,29 @@ class NeuralEngine:
         self._detector = YuNet(models / DETECTOR.file)
         self._embedder = sface.SFace(models / EMBEDDER.file)
 
-    def detect(self, image: Pixels, *, quick: bool = False) -> list[Detection]:
-        search = _reduced(image, _QUICK_SIDE if quick else _search_side(image))
-        small = _reduced(search, _CLOSE_UP_SIDE)
+    def search_side(self, full_side: int) -> int:
+        return max(_SEARCH_SIDE, round(_SEARCH_SHARE * full_side))
+
+    def detect(self, image: Pixels, *, full_side: int = 0, quick: bool = False) -> list[Detection]:
+        side = self.search_side(full_side or max(image.shape))
+        search = shrink(image, _QUICK_SIDE if quick else side)
+        speck = _SPECK * max(max(image.shape) / side, 1)
+        small = shrink(search, _TURNED_SIDE)
         candidates = self._candidates(image, search)
-        if max(search.shape) > 1.5 * _CLOSE_UP_SIDE and not quick:
-            candidates += [c for c in self._candidates(image, small) if c.size.max() > max(image.shape) / 16]
-        faces = self._confirmed(image, candidates, _FACE_SCORE, [])
-        distant = [f for f in faces if f.score > _SURE_SCORE and f.size.max() < 1.4 * _SPECK * _search_pixel(image)]
+        if max(search.shape) > 2.5 * _CLOSE_UP_SIDE and not quick:
+            close_ups = self._candidates(image, shrink(small, _CLOSE_UP_SIDE))
+            candidates += [c for c in close_ups if c.size.max() > max(image.shape) / 6]
+        faces = self._confirmed(image, candidates, _FACE_SCORE, speck, [])
+        distant = [f for f in faces if f.score > _SURE_SCORE and f.size.max() < 1.4 * speck]
         if len(distant) > 1 and not quick and search is not image:  # a crowd: more will show from closer
-            closer = self._candidates(image, _reduced(image, 2 * _search_side(image)))
-            faces = self._confirmed(image, closer, _FACE_SCORE, faces)
+            closer = self._candidates(image, shrink(image, 2 * side))
+            faces = self._confirmed(image, closer, _FACE_SCORE, speck, faces)
         if not quick and all(face.score < _TURNED_SCORE for face in faces):
-            turned = [c for quarters in (1, 2, 3) for c in self._candidates(image, small, quarters) if c.score > 0.7]
-            faces = self._confirmed(image, turned, _TURNED_SCORE, faces)
+            for quarters in (1, 2, 3):
+                hints = [c for c in self._candidates(image, small, quarters) if c.score > 0.7]
+                if turned := self._confirmed(image, hints, _TURNED_SCORE, speck, []):
+                    smaller = self._candidates(image, search, quarters)
+                    faces = self._confirmed(image, smaller, _SURE_SCORE, speck, faces + turned)
         detections = [_detection(image, face) for face in sorted(faces, key=lambda face: face.centre[0])]
         return [d._replace(box=d.box.clipped()) for d in detections if d.box.is_usable]
 
@@ -55,6 +65,12 @@ class NeuralEngine:
         if seen is not None:
             seen = self._zoom(image, seen, _roll(seen))
         return _detection(image, seen or guess)._replace(box=box)
+
+    def refine(self, image: Pixels, detection: Detection) -> Detection:
+        box, extent = detection.box, _extent(image)
+        rough = Sighting(0, box.centre * extent, box[2:] * extent, detection.landmarks * extent)
+        seen = self._zoom(image, rough, _roll(rough))
+        return detection._replace(landmarks=seen.landmarks / extent) if seen else detection
 
     def describe(self, image: Pixels, detections: Sequence[Detection]) -> list[Description]:
         if not detections:
@@ -82,7 +98,7 @@ class NeuralEngine:
         return [found.through(back) for found in self._detector.look(turned, _CANDIDATE_SCORE)]
 
     def _confirmed(
-        self, image: Pixels, candidates: list[Sighting], least_score: float, known: list[Sighting]
+        self, image: Pixels, candidates: list[Sighting], least_score: float, speck: float, known: list[Sighting]
     ) -> list[Sighting]:
         faces = list(known)
         for candidate in _distinct(candidates):
@@ -91,8 +107,7 @@ class NeuralEngine:
                 continue
             # A clear face that was only too small for the first look is not held back by it.
             score = max((candidate.score + seen.score) / 2, seen.score - 0.05 if seen.score > 0.9 else 0)
-            is_speck = seen.size.max() < _SPECK * _search_pixel(image)
-            if score >= max(least_score, _SURE_SCORE if is_speck else 0):
+            if score >= max(least_score, _SURE_SCORE if seen.size.max() < speck else 0):
                 faces.append(seen._replace(score=score))
         return _distinct(faces)
 
@@ -107,25 +122,8 @@ class NeuralEngine:
         return None
 
 
-def _search_side(image: Pixels) -> int:
-    return max(_SEARCH_SIDE, int(_SEARCH_SHARE * max(image.shape)))
-
-
-def _search_pixel(image: Pixels) -> float:
-    return max(max(image.shape[:2]) / _search_side(image), 1.0)
-
-
 def _extent(image: Pixels) -> Floats:
     return np.array(image.shape[1::-1], np.float32)
-
-
-def _reduced(image: Pixels, side: int) -> Pixels:
-    """Halving is the one fast averaging resize; the rest of the way is under 2x, where bilinear hardly aliases."""
-    while (scale := side / max(image.shape[:2])) < 1:
-        step = max(scale, 0.5)
-        size = (max(1, round(image.shape[1] * step)), max(1, round(image.shape[0] * step)))
-        image = np.asarray(cv2.resize(image, size), np.uint8)
-    return image
 
 
 def _roll(face: Sighting) -> float:

@@ -14,13 +14,12 @@ from phototagger.faces.classic import features, sample
 from phototagger.faces.engine import Description, Detection, Engine
 
 # The distance between unit descriptors under which two faces are seldom different people.
-_NEURAL_UNIT, _CLASSIC_UNIT = 1.05, 0.39
-_IN_PLACE = 1.05  # a face may differ by this much from the one that was in its place
-_ELSEWHERE = 0.85
+_NEURAL_UNIT, _CLASSIC_UNIT = 1.05, 0.36
+_ELSEWHERE = 0.8  # a face this like a track continues it, however far it has moved
 _POOR_QUALITY = 0.25
 _RECENT_LOOKS = 8
 _CUT = 0.5  # the correlation of two frames below which they are different shots
-_OVERLOOKED_SCORE = 0.35
+_CLOSE_LOOK_SCORE = 0.35
 
 
 def looks_of(samples: Sequence[bytes]) -> Floats:
@@ -60,10 +59,13 @@ class _Track:
 
 
 class Tracker:
-    """A track ends at a cut, when another face takes its place, or when it is missed more than `patience` times."""
+    """A track ends at a cut, when another face takes its place, or when it is missed more than `patience` times.
 
-    def __init__(self, engine: Engine, patience: int) -> None:
-        self._engine, self._patience = engine, patience
+    A face is another if it differs by more than `tolerance` from the track's recent looks.
+    """
+
+    def __init__(self, engine: Engine, patience: int, tolerance: float) -> None:
+        self._engine, self._patience, self._tolerance = engine, patience, tolerance
         self._tracks: dict[int, _Track] = {}
         self._started = 0
         self._outline: Floats | None = None
@@ -75,8 +77,7 @@ class Tracker:
     def see(self, pixels: Pixels) -> list[TrackedFace]:
         if self._is_cut(pixels):
             self._tracks.clear()
-        detections = self._engine.detect(pixels, quick=True)
-        detections += self._overlooked(pixels, detections)
+        detections = self._steadied(pixels, self._engine.detect(pixels, quick=True))
         descriptions = self._engine.describe(pixels, detections)
         looks = looks_of([description.sample for description in descriptions]) if detections else ()
         faces = self._matched([TrackedFace(0, *face) for face in zip(detections, descriptions, looks, strict=True)])
@@ -99,18 +100,19 @@ class Tracker:
         before, self._outline = self._outline, outline
         return before is not None and float(before @ outline) < _CUT
 
-    def _overlooked(self, pixels: Pixels, detections: list[Detection]) -> list[Detection]:
-        """The faces of the last frame that the quick search lost, but that a close look finds where they were."""
-        found: list[Detection] = []
+    def _steadied(self, pixels: Pixels, detections: list[Detection]) -> list[Detection]:
+        """Where the quick search lost a face of the last frame, or framed it wildly otherwise, takes a close look."""
         for before in (track.detection for track in self._tracks.values() if not track.missed):
-            if not any(before.box.marks_same_face(other.box) for other in detections + found):
+            if all(before.box.overlap(other.box) < 0.5 for other in detections):
                 now = self._engine.locate(pixels, before.box)
-                across, down = (now.landmarks - before.landmarks).mean(axis=0).tolist()
+                moves = now.landmarks - before.landmarks
+                across, down = moves.mean(axis=0).tolist()
                 box = before.box._replace(left=before.box.left + across, top=before.box.top + down)
-                is_new = not any(box.marks_same_face(other.box) for other in detections + found)
-                if now.score >= _OVERLOOKED_SCORE and box.is_usable and is_new:
-                    found.append(now._replace(box=box.clipped()))
-        return found
+                kept_its_shape = np.abs((moves - (across, down)) / box[2:]).max() < 0.08
+                if now.score >= _CLOSE_LOOK_SCORE and box.is_usable and kept_its_shape:
+                    others = [other for other in detections if not box.marks_same_face(other.box)]
+                    detections = [*others, now._replace(box=box.clipped())]
+        return detections
 
     def _matched(self, faces: list[TrackedFace]) -> list[TrackedFace]:
         """Gives each face its track, one to one, the most alike first."""
@@ -120,7 +122,9 @@ class Tracker:
                 distance, box = least_distance(face.look, track.looks), track.detection.box
                 # A blurred face looks like nobody, so only its place speaks for it.
                 is_blurred_in_place = not face.is_clear and not track.missed and box.overlap(face.detection.box) > 0.5
-                if is_blurred_in_place or distance < (_IN_PLACE if _is_near(box, face.detection.box) else _ELSEWHERE):
+                if is_blurred_in_place or distance < (
+                    self._tolerance if _is_near(box, face.detection.box) else _ELSEWHERE
+                ):
                     pairs.append((distance, place, number))
         numbers: dict[int, int] = {}
         for _, place, number in sorted(pairs):

@@ -32,8 +32,8 @@ class Sighting(NamedTuple):
 
 class YuNet:
     def __init__(self, path: Path) -> None:
-        results = [f"{part}_{stride}" for stride in _STRIDES for part in ("cls", "obj", "bbox", "kps")]
-        self._network = Network(Graph.published(path), "input", results)
+        graph = Graph.published(path)
+        self._network = Network(graph, "input", [_joined_heads(graph, stride) for stride in _STRIDES])
 
     def look(self, image: Pixels, least_score: float) -> list[Sighting]:
         """Surest first."""
@@ -41,18 +41,29 @@ class YuNet:
         planes = np.zeros((1, 3, height + -height % 32, width + -width % 32), np.float32)
         for plane, channel in zip(planes[0, ::-1], cv2.split(image), strict=True):  # it was trained on BGR
             plane[:height, :width] = channel
-        results = self._network.run(planes)
 
         rows = []
-        for level, stride in enumerate(_STRIDES):
-            is_face, is_object, boxes, points = (result[0] for result in results[4 * level : 4 * level + 4])
-            squares = (is_face * is_object).ravel()
-            cells = np.flatnonzero(squares > least_score**2)
-            if len(cells):
-                corner = np.column_stack(np.divmod(cells, planes.shape[3] // stride)[::-1])
-                places = [boxes[cells, :2] + corner, np.exp(boxes[cells, 2:]), points[cells] + np.tile(corner, 5)]
-                rows.append(np.column_stack([np.sqrt(squares[cells]), np.hstack(places) * stride]))
+        for stride, (heads,) in zip(_STRIDES, self._network.run(planes), strict=True):
+            scores = (1 + np.exp(-heads[:2].clip(-20))).prod(axis=0) ** -0.5  # of being a face and an object
+            down, across = np.nonzero(scores > least_score)
+            if len(down):
+                cells, corner = heads[2:, down, across].T, np.column_stack([across, down])
+                places = [cells[:, :2] + corner, np.exp(cells[:, 2:4]), cells[:, 4:] + np.tile(corner, 5)]
+                rows.append(np.column_stack([scores[down, across], np.hstack(places) * stride]))
         return _merged(np.vstack(rows).astype(np.float32)) if rows else []
+
+
+def _joined_heads(graph: Graph, stride: int) -> str:
+    """Four thin pairs of convolutions as one pair of 16 channels, which costs what one of them did."""
+    heads = [
+        [node for node in graph.leading_to([f"{part}_{stride}"]) if node.operator == "Conv"][-2:]
+        for part in ("cls", "obj", "bbox", "kps")
+    ]
+    flow = heads[0][0].inputs[0]
+    for layer, groups in zip(zip(*heads, strict=True), (1, 16), strict=True):
+        weights, bias = (np.concatenate([graph.constants[node.inputs[at]] for node in layer]) for at in (1, 2))
+        flow = graph.add("Conv", flow, weights, bias, like=layer[0], group=groups)
+    return flow
 
 
 def _merged(rows: Floats) -> list[Sighting]:

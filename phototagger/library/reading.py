@@ -7,6 +7,7 @@ import cv2
 
 from phototagger.catalog.contents import Span, StoredFace
 from phototagger.common.arrays import Pixels
+from phototagger.common.box import Box
 from phototagger.faces.engine import Detection, Engine
 from phototagger.faces.engines import load_engine
 from phototagger.library.engines import EngineChoice
@@ -17,9 +18,10 @@ from phototagger.library.scanning import FileTask
 from phototagger.media.photo import PhotoFile
 from phototagger.media.thumbnails import PHOTO_SIDE, face_thumbnail, photo_thumbnail
 
-_DECODE_SIDE = 1400  # a JPEG costs little more at this size than at any smaller one
-_SHARPEST_SIDE = 4000
-_LEAST_FACE = 36  # pixels; below it a descriptor loses enough to be worth decoding again
+_LEAST_SIDE = 900  # a JPEG costs little more at this size than at any smaller one
+_SHARPEST_SIDE = 2800  # a decode has up to twice the side asked for
+_VIDEO_SIDE = 1400
+_LEAST_FACE = 56  # pixels; below it a descriptor loses enough to be worth decoding again
 _LIVE_PHOTO_SECONDS = 6
 
 
@@ -43,21 +45,25 @@ class Reader:
             is_known = self._library.contents.photos_with(content.key, content.frame.orientation)
             if is_known or (has_twin and task.item.listing.is_raw):
                 return Reading(content, sources)
-            pixels = decoded(media)
+            pixels = decoded(media, self._engine)
             return Reading(content, sources, False, photo_thumbnail(pixels), self._search(media, pixels))
 
     def _read_faces(self, task: FacesTask) -> FacesReading:
         with opened(task.path, task.orientation) as media:
-            pixels = decoded(media)
-            described = {face.id: found for face in task.undescribed for found in self._again(media, pixels, face)}
+            pixels = decoded(media, self._engine)
+            sharper = _sharp_enough(media, pixels, [face.box for face in task.undescribed if face.box])
+            described = {face.id: found for face in task.undescribed for found in self._again(media, sharper, face)}
             return FacesReading(
                 photo_thumbnail(pixels), described, self._search(media, pixels) if task.search else None
             )
 
     def _search(self, media: Media, pixels: Pixels) -> list[FoundFace]:
         if isinstance(media, PhotoFile):
-            detections = self._engine.detect(pixels)
-            return self._describe(_sharp_enough(media, pixels, detections), detections)
+            detections = self._engine.detect(pixels, full_side=max(media.frame[:2]))
+            sharper = _sharp_enough(media, pixels, [detection.box for detection in detections if detection.score > 0.8])
+            if sharper is not pixels:
+                detections = [self._engine.refine(sharper, detection) for detection in detections]
+            return self._describe(sharper, detections)
         from phototagger.library.appearances import find_appearances
 
         return [
@@ -70,7 +76,7 @@ class Reader:
     def _again(self, media: Media, pixels: Pixels, face: StoredFace) -> list[FoundFace]:
         self._heartbeat()
         if not isinstance(media, PhotoFile):
-            pixels = media.pixels_at(face.span.time if face.span else 0, _DECODE_SIDE)
+            pixels = media.pixels_at(face.span.time if face.span else 0, _VIDEO_SIDE)
         return self._describe(pixels, [self._engine.locate(pixels, face.box)] if face.box else [])
 
     def _describe(self, pixels: Pixels, detections: Sequence[Detection]) -> list[FoundFace]:
@@ -82,16 +88,17 @@ class Reader:
         ]
 
 
-def decoded(media: Media) -> Pixels:
-    """A large photo keeps over a third of its size, so that a face of 100 pixels is still worth describing."""
+def decoded(media: Media, engine: Engine) -> Pixels:
     if not isinstance(media, PhotoFile):
         return media.pixels(PHOTO_SIDE)
-    return media.pixels(min(max(_DECODE_SIDE, round(0.35 * max(media.frame[:2]))), _SHARPEST_SIDE))
+    return media.pixels(min(max(_LEAST_SIDE, engine.search_side(max(media.frame[:2]))), _SHARPEST_SIDE))
 
 
-def _sharp_enough(photo: PhotoFile, pixels: Pixels, detections: Sequence[Detection]) -> Pixels:
-    side = max(pixels.shape[:2])
-    smallest = min((d.box.height * pixels.shape[0] for d in detections if d.score > 0.8), default=_LEAST_FACE)
-    if smallest >= _LEAST_FACE or side >= min(max(photo.frame[:2]), _SHARPEST_SIDE) * 0.7:
-        return pixels
-    return photo.pixels(round(side * 1.5))
+def _sharp_enough(media: Media, pixels: Pixels, boxes: Sequence[Box]) -> Pixels:
+    """A second, larger decode where a face is too small in the first."""
+    height, width = pixels.shape[:2]
+    smallest = min((max(box.height * height, box.width * width) for box in boxes), default=_LEAST_FACE)
+    wanted = min(max(height, width) * _LEAST_FACE / max(smallest, 1), max(media.frame[:2]), _SHARPEST_SIDE)
+    return (
+        media.pixels(round(wanted)) if isinstance(media, PhotoFile) and wanted > max(height, width) * 1.05 else pixels
+    )

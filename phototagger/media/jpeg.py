@@ -63,6 +63,7 @@ def _decode_in_place(image: JpegImageFile, data: bytes) -> Pixels:
     """Copying pixels out of Pillow's own memory would add two fifths to the time of a half-size decode."""
     buffer = np.empty((image.height, image.width, 4), np.uint8)
     canvas = Image.frombuffer("RGBX", image.size, buffer, "raw", "RGBX", 0, 1)
-    canvas.frombytes(data, "jpeg", "RGB", "", *image.decoderconfig)
+    scale = image.decoderconfig[0] if image.decoderconfig else 1
+    canvas.frombytes(data, "jpeg", "RGB", "", scale, scale > 1)  # the quick transform's error is lost in a reduction
     is_shared = canvas.readonly  # Pillow clears this if it makes a copy to write to
     return np.asarray(cv2.cvtColor(buffer if is_shared else np.asarray(canvas), cv2.COLOR_RGBA2RGB))

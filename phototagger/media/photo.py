@@ -10,6 +10,7 @@ from PIL.ExifTags import Base
 
 from phototagger.common.arrays import Pixels
 from phototagger.common.errors import UserError, describe
+from phototagger.common.scaling import halve
 from phototagger.media import decoders
 from phototagger.media.containers import TRUNCATED, content_key
 from phototagger.media.formats import Kind, kind_of
@@ -18,7 +19,6 @@ from phototagger.media.jxl import BARE_SIGNATURE, JpegXl
 from phototagger.media.limits import MAX_FILE_BYTES, MAX_PIXELS, checked_file_size
 from phototagger.media.orientation import inverse, turn, valid_orientation
 from phototagger.media.tags import Tags
-from phototagger.media.thumbnails import halve
 
 _SIGNATURES: dict[bytes | tuple[bytes, ...], Callable[[bytes], decoders.Decoder]] = {
     b"\xff\xd8\xff": Jpeg,

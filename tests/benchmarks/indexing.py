@@ -19,13 +19,13 @@ from tests.support.data import models_folder
 
 
 def decode(path):
+    """At the size that the search for faces starts from in a 12 MP photo."""
     import cv2
 
-    from phototagger.library.reading import decoded
     from phototagger.media.photo import PhotoFile
 
     cv2.setNumThreads(1)
-    decoded(PhotoFile(path))
+    PhotoFile(path).pixels(900)
 
 
 def decoding_seconds(files):

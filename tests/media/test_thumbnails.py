@@ -5,7 +5,8 @@ from hypothesis import strategies as st
 
 from phototagger.common.box import Box
 from phototagger.common.errors import UserError
-from phototagger.media.thumbnails import decode_thumbnail, face_thumbnail, photo_thumbnail, shrink
+from phototagger.common.scaling import shrink
+from phototagger.media.thumbnails import decode_thumbnail, face_thumbnail, photo_thumbnail
 
 lengths = st.integers(1, 900)
 

@@ -32,7 +32,10 @@ class ClassicEngine:
     def __init__(self) -> None:
         self._cascades = Cascades()
 
-    def detect(self, image: Pixels, *, quick: bool = False) -> list[Detection]:
+    def search_side(self, full_side: int) -> int:
+        return round(0.35 * max(full_side, 4000))
+
+    def detect(self, image: Pixels, *, full_side: int = 0, quick: bool = False) -> list[Detection]:
         grey = _grey(image)
         side = 12 * WINDOW * max(grey.shape) / len(grey) if quick else _SEARCH_SIDE
         faces = self._confirmed(grey, self._cascades.places(grey, side))
@@ -59,6 +62,10 @@ class ClassicEngine:
             if best.votes >= _SURE_VOTES:
                 break
         return _detection(grey, best)._replace(box=box)
+
+    def refine(self, image: Pixels, detection: Detection) -> Detection:
+        points = landmarks.refine(_grey(image), detection.landmarks * _extent(image) - 0.5)
+        return detection._replace(landmarks=(points + 0.5) / _extent(image))
 
     def describe(self, image: Pixels, detections: Sequence[Detection]) -> list[Description]:
         descriptions = []

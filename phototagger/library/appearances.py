@@ -16,7 +16,7 @@ MOST_A_VIDEO = 40
 _SIDE = 1280
 _MISSED_SAMPLES = 2
 _BRIEF_ABSENCE = 3.0  # seconds; someone who is back within it never left
-_SAME_PERSON = 0.9  # in the units of `looks_of`
+_SAME_PERSON = 0.97  # in the units of `looks_of`
 _NEW_LOOK = 0.5
 _LOOKS_KEPT = 8
 _PEOPLE_KEPT = 200
@@ -63,7 +63,7 @@ class _Person:
 
 def find_appearances(video: VideoFile, engine: Engine, heartbeat: Callable[[], None]) -> list[Appearance]:
     """In order of their start. `heartbeat` is called for each frame that is looked at."""
-    tracker = Tracker(engine, _MISSED_SAMPLES)
+    tracker = Tracker(engine, _MISSED_SAMPLES, _SAME_PERSON)
     on_screen: dict[int, _Person] = {}
     people: list[_Person] = []
     for seconds, pixels in video.samples(_SIDE):

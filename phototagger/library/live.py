@@ -23,6 +23,7 @@ from phototagger.recognition.live import LiveRecogniser
 
 _SIDE = 1280
 _MISSED_FRAMES = 12
+_TOLERANCE = 0.88  # a face changes little in one frame, and a track that breaks is recognised again
 _MOST_TAGS, _MOST_OTHERS = 4000, 500  # more would slow the start and every frame
 _SNAPSHOT_FORMATS = {".jpg": "JPEG", ".jpeg": "JPEG", ".png": "PNG"}
 
@@ -46,7 +47,7 @@ class LiveSession:
 
     def __init__(self, engine: Engine, gallery: Gallery, *, adapts: bool = True) -> None:
         """Without `adapts`, which the benchmark compares with, nothing is learnt from untagged frames."""
-        self._tracker = Tracker(engine, _MISSED_FRAMES)
+        self._tracker = Tracker(engine, _MISSED_FRAMES, _TOLERANCE)
         self._names = list(dict.fromkeys(gallery.names))
         self._adapts = adapts
         self._last_looks: dict[int, Floats] = {}

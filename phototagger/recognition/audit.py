@@ -51,10 +51,10 @@ def _doubts(graph: Graph, gallery: Gallery, scorer: Scorer) -> tuple[Ints, Ints]
     rival, rival_fit = scores.classes[best_other], scores.score[best_other]
     usual = np.zeros(len(rows))
     for tags in members(own):
-        usual[tags] = np.median(fit[tags])
-    convincing = (prior.floor + prior.friend) / 2
+        usual[tags] = np.quantile(fit[tags], 0.75)
+    convincing = prior.floor + 0.3
     claimed = (rival_fit > np.maximum(convincing, fit + CLEARLY_BETTER)) & (gallery.counts[rival] > 1)
-    odd = (fit < np.minimum(convincing, usual - 0.3)) & (usual > convincing) & graph.good[rows]
+    odd = (fit < np.minimum(prior.floor + 0.1, usual / 2)) & (usual > prior.floor + 0.1) & graph.good[rows]
     doubted = np.flatnonzero(claimed | odd)
     doubted = doubted[np.argsort((fit - np.maximum(rival_fit, prior.floor))[doubted], kind="stable")]
     return rows[doubted], np.where(claimed, rival, SOMEONE_ELSE)[doubted]

@@ -50,7 +50,14 @@ class Calibration:
 
 
 def calibrate(
-    prior: Prior, untagged: Sample, refuted: Sample, friends: Sample, strangers: Sample, tags: int, people: int, reviews: Doubles
+    prior: Prior,
+    untagged: Sample,
+    refuted: Sample,
+    friends: Sample,
+    strangers: Sample,
+    tags: int,
+    people: int,
+    reviews: Doubles,
 ) -> Calibration:
     """`friends` and `strangers` are tags left out singly and by person, of `people` people."""
     edges = np.linspace(prior.floor, 1, BINS + 1)

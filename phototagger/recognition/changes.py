@@ -24,7 +24,9 @@ def affected(before: Decisions, after: Decisions, graph: Graph, gallery: Gallery
     must = np.isin(graph.faces.photo, photos) | is_void[scores.classes[:, 0]]
 
     rows = np.flatnonzero(decided)
-    rows = np.r_[rows[np.unique(graph.group[rows], return_index=True)[1]], np.flatnonzero(np.isin(after.person, reborn))]
+    rows = np.r_[
+        rows[np.unique(graph.group[rows], return_index=True)[1]], np.flatnonzero(np.isin(after.person, reborn))
+    ]
     if len(rows):
         probes, likeness = graph.smooth[rows[:: 1 + len(rows) // MOST_PROBES]], np.empty(len(must), np.float32)
         for part in batches(len(must), 16384, graph.checkpoint):

@@ -11,7 +11,17 @@ from phototagger.recognition.evidence import POOR_QUALITY, Faces
 from phototagger.recognition.grouping import agglomerate
 from phototagger.recognition.neighbours import Index
 from phototagger.recognition.profiles import Profile
-from phototagger.recognition.ranking import Checkpoint, batches, components, firsts, largest, pair_products, repeats, totals, unit
+from phototagger.recognition.ranking import (
+    Checkpoint,
+    batches,
+    components,
+    firsts,
+    largest,
+    pair_products,
+    repeats,
+    totals,
+    unit,
+)
 
 NEIGHBOURS = 6
 SEARCHED = 10
@@ -85,7 +95,9 @@ class Graph:
         kept, closest = np.empty((len(rows), NEIGHBOURS), np.int64), np.empty((len(rows), NEIGHBOURS), np.float32)
         for part in batches(len(rows), 16384, self.checkpoint):
             bursts, photo = burst[found[part]], self.faces.photo
-            spare = repeats(bursts) | (bursts == burst[rows[part], None]) | (photo[found[part]] == photo[rows[part], None])
+            spare = (
+                repeats(bursts) | (bursts == burst[rows[part], None]) | (photo[found[part]] == photo[rows[part], None])
+            )
             order, closest[part] = largest(np.where(spare, -np.inf, similarity[part]), NEIGHBOURS)
             kept[part] = np.where(np.isfinite(closest[part]), leaders[np.take_along_axis(bursts, order, 1)], -1)
         return kept, closest

@@ -67,7 +67,9 @@ def minimise_l1(dictionaries: Floats, faces: Floats, settings: Settings) -> Floa
         before = codes.copy()
         for atom, code in enumerate(codes):
             code += targets[atom] - np.einsum("kb,kb->b", gram[atom], codes)
-            code[:] = np.maximum(code - settings.sparsity, 0) if settings.non_negative else shrink(code, settings.sparsity)
+            code[:] = (
+                np.maximum(code - settings.sparsity, 0) if settings.non_negative else shrink(code, settings.sparsity)
+            )
         if np.abs(codes - before).max(initial=0) < 1e-5:
             break
     return np.ascontiguousarray(codes.T)

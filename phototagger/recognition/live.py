@@ -9,32 +9,69 @@ import numpy as np
 from phototagger.common.arrays import Floats, Ints
 from phototagger.recognition.evidence import NOBODY
 from phototagger.recognition.lasrc import Pseudoinverse, Settings, by_class, minimise_l1
-from phototagger.recognition.online import OnlineLearner, euclidean
+from phototagger.recognition.online import OnlineLearner
 from phototagger.recognition.ranking import largest, unit
 
 # Distances are in units within which two faces are seldom different people.
 TAG_REACH = 1.0
-GRAPH_REACH = 0.9
+GRAPH_REACH = 0.98
+_RADIUS = 0.62  # a smaller one would fill the graph with the noise of the last minute
+_SIGMA, _REGULARISER = 0.33, 1e-4
 _SOMEONE_ELSE = 1.1  # an untagged face of the library that is this far from every tag stands for strangers
 _SAME_FACE = 0.3
 _SETTINGS = Settings(atoms=12, sparsity=0.02, ridge=0.3, non_negative=True, sweeps=8)
 _SPARSE_WIDTH = 384  # longer vectors are sketched for LASRC, whose pseudoinverse is as wide as they are
+_IGNORED_DIRECTIONS = 8
+_LOST_WITH_A_DIRECTION = 0.015  # about this share of the squared distance between two people goes with each
+_CHANGES_A_STEP = 32
+_FORGETTING = 0.998  # for each step
 _TAGS_IN_GRAPH = 256
 _MEMORY = 0.97  # what is left of a track's evidence after a frame
 _LEAST_EVIDENCE = 0.5
+
+
+class _Metric:
+    """Distances that ignore the few directions in which faces change most along a track: light, pose and blur.
+
+    A track is one person, so this needs no tags. The directions come from an incremental PCA of fixed size.
+    """
+
+    def __init__(self, width: int) -> None:
+        self._summary = self._ignored = np.empty((0, width), np.float32)
+        self._pending: list[Floats] = []
+
+    def learn(self, change: Floats) -> None:
+        self._pending.append(change)
+        if len(self._pending) >= _CHANGES_A_STEP:
+            rows, self._pending = np.vstack([_FORGETTING * self._summary, *self._pending]), []
+            energies, mixes = np.linalg.eigh(rows @ rows.T)
+            strongest = np.flatnonzero(energies > 1e-4)[::-1][: 3 * _IGNORED_DIRECTIONS]
+            self._summary = mixes[:, strongest].T @ rows
+            self._ignored = unit(self._summary[:_IGNORED_DIRECTIONS])
+
+    def steady(self, vectors: Floats) -> Floats:
+        return vectors - vectors @ self._ignored.T @ self._ignored
+
+    def distances(self, vector: Floats, others: Floats) -> Floats:
+        """By products alone, since all vectors have the same length."""
+        probes = np.vstack([vector, self._ignored])
+        gaps = (probes @ vector) - others @ probes.T
+        squares = np.maximum(2 * gaps[:, 0] - (gaps[:, 1:] ** 2).sum(axis=1), 0)
+        return np.asarray(np.sqrt(squares * (1 + _LOST_WITH_A_DIRECTION * len(self._ignored))), np.float32)
 
 
 @dataclass
 class _Track:
     evidence: defaultdict[int, float] = field(default_factory=lambda: defaultdict(float))
     given: int = NOBODY  # the person, where the user named this track
+    usual: Floats | None = None  # a running mean of its faces
 
 
 class _Tags:
     """The tagged faces, and some of nobody's, as LASRC's dictionary."""
 
-    def __init__(self, vectors: Floats, people: Ints) -> None:
-        self.vectors, self.people = vectors, people
+    def __init__(self, vectors: Floats, people: Ints, metric: _Metric) -> None:
+        self.vectors, self.people, self._metric = vectors, people, metric
         width = vectors.shape[1]
         self._sketch = None
         if width > _SPARSE_WIDTH:
@@ -44,7 +81,7 @@ class _Tags:
 
     def add(self, vector: Floats, person: int) -> None:
         """Replaces any tag on the same face, so that a slip can be corrected."""
-        kept = euclidean(vector, self.vectors) > _SAME_FACE
+        kept = self._metric.distances(vector, self.vectors) > _SAME_FACE
         atom = self._as_atoms(vector[None])
         self._pseudoinverse.change(atom, self._atoms[~kept])
         self.vectors, self._atoms = np.vstack([self.vectors[kept], vector]), np.vstack([self._atoms[kept], atom])
@@ -52,11 +89,12 @@ class _Tags:
 
     def nearest(self, vector: Floats) -> tuple[int, float, float]:
         """Of the person whom LASRC picks: the nearest tag, its distance, and their share of the coefficients."""
-        face = self._as_atoms(vector[None])
-        chosen, _ = largest(self._pseudoinverse.probes(face) @ self._atoms.T, _SETTINGS.atoms)
-        gaps = euclidean(vector, self.vectors[chosen[0]])
+        probe = self._pseudoinverse.probes(self._as_atoms(vector[None]))
+        chosen, _ = largest(probe @ self._atoms.T, _SETTINGS.atoms)
+        gaps = self._metric.distances(vector, self.vectors[chosen[0]])
         chosen, gaps = chosen[:, gaps.argsort()], np.sort(gaps)  # the descent is quickest from the nearest
-        atoms, people = self._atoms[chosen], self.people[chosen]
+        face, atoms = (unit(self._metric.steady(each)) for each in (vector[None], self.vectors[chosen]))
+        people = self.people[chosen]
         codes = minimise_l1(atoms, face, _SETTINGS)
         residuals, norms = by_class(atoms, people, codes, face)
         place = int((people[0] == people[0, residuals.argmin()]).argmax())
@@ -73,7 +111,9 @@ class LiveRecogniser:
         """`people` are not negative. Without `adapts`, which the benchmark compares with, only tags are learnt from."""
         squares = (others**2).sum(axis=1)[:, None] + (tags**2).sum(axis=1) - 2 * others @ tags.T
         strangers = others[(squares > _SOMEONE_ELSE**2).all(axis=1)]
-        self._tags = _Tags(np.vstack([tags, strangers]), np.append(people, np.full(len(strangers), NOBODY)))
+        self._metric = _Metric(tags.shape[1])
+        people = np.append(people, np.full(len(strangers), NOBODY))
+        self._tags = _Tags(np.vstack([tags, strangers]), people, self._metric)
         self._adapts = adapts
         self._tracks: defaultdict[int, _Track] = defaultdict(_Track)
         self._start_graph()
@@ -83,7 +123,10 @@ class LiveRecogniser:
         evidence = self._tracks[track].evidence
         for person in list(evidence):
             evidence[person] *= _MEMORY
-        votes = [self._by_tags(vector), *([self._learner.observe(vector)] if self._adapts else [])]
+        votes = [self._by_tags(vector)]
+        if self._adapts:
+            votes.append(self._learner.observe(vector))
+            self._learn_change(self._tracks[track], vector)
         for person, weight in votes:
             if person != NOBODY:
                 evidence[person] += weight
@@ -106,6 +149,13 @@ class LiveRecogniser:
     def keep_only(self, tracks: Collection[int]) -> None:
         for track in self._tracks.keys() - tracks:
             del self._tracks[track]
+
+    def _learn_change(self, track: _Track, vector: Floats) -> None:
+        if track.usual is None:
+            track.usual = vector
+        else:
+            self._metric.learn(vector - track.usual)
+            track.usual = track.usual + np.float32(0.05) * (vector - track.usual)
 
     def _best(self, track: _Track) -> tuple[int, float]:
         if track.given != NOBODY:
@@ -133,5 +183,6 @@ class LiveRecogniser:
             self._learner.teach(tag, person)
 
     def _start_graph(self) -> None:
-        self._learner = OnlineLearner(euclidean, GRAPH_REACH)
+        self._learner = OnlineLearner(self._metric.distances, GRAPH_REACH, _SIGMA, _REGULARISER)
+        self._learner.radius = _RADIUS
         self._taught: set[tuple[int, int]] = set()

@@ -126,6 +126,7 @@ class OnlineLearner:
         if len(people):
             gaps, counts = self._gaps[free], self._multiplicity
             weights = np.exp(-0.5 * (gaps / self._sigma) ** 2) * (gaps < self._reach) * np.outer(counts[free], counts)
+            weights[np.arange(len(weights)), np.flatnonzero(free)] = 0
             laplacian = np.diag(weights.sum(axis=1) + self._regulariser * counts[free]) - weights[:, free]
             chances[free] = solve(laplacian, weights @ chances, assume_a="pos", check_finite=False)
         return people, chances.clip(0, 1)

@@ -64,7 +64,7 @@ PROFILES = {
         link=0.4,
         smoothing_steps=2,
         group=0.93,
-        merge=0.75,
+        merge=0.85,
         stranger=0.45,
     ),
     "classic": Profile(
@@ -81,7 +81,7 @@ PROFILES = {
         link=0.75,
         smoothing_steps=0,
         group=0.7,
-        merge=0.65,
+        merge=0.6,
         stranger=0.3,
     ),
 }

@@ -64,7 +64,9 @@ def firsts(labels: Ints, scores: Floats) -> Ints:
     return order[np.diff(labels[order], prepend=labels[order[:1]] - 1) != 0]
 
 
-def totals(labels: Ints, vectors: Floats, count: int, weights: Floats | None = None, rows: Ints | None = None) -> Floats:
+def totals(
+    labels: Ints, vectors: Floats, count: int, weights: Floats | None = None, rows: Ints | None = None
+) -> Floats:
     """The weighted sum of the vectors, or of the `rows` of them, with each label from 0 to `count`."""
     weights = np.ones(len(labels), np.float32) if weights is None else weights
     rows = np.arange(len(labels)) if rows is None else rows

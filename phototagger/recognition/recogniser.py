@@ -132,7 +132,9 @@ class Recogniser:
         score = np.where(name == SOMEONE_ELSE, NO_SCORE, scores[chosen])
         refuted = np.maximum(model.scores.refuted[rows], np.where(place == 0, NO_SCORE, scores[:, 0]))
         samples = Sample(score, weight), Sample(refuted, weight), tried.friends, tried.strangers
-        calibration = calibrate(self._profile.prior, *samples, len(gallery.tags), len(gallery.tags_of), decisions.reviews)
+        calibration = calibrate(
+            self._profile.prior, *samples, len(gallery.tags), len(gallery.tags_of), decisions.reviews
+        )
         confidence = np.where(name == SOMEONE_ELSE, 0, calibration.confidence(score))
         later = place[:, None] + 1 + np.arange(OTHERS)
         others = np.take_along_axis(np.pad(classes, ((0, 0), (0, OTHERS))), later, 1) * (place >= 0)[:, None]

@@ -6,7 +6,7 @@ from phototagger.common.arrays import Floats
 from phototagger.recognition.lasrc import Pseudoinverse, Settings, minimise_l1
 from phototagger.recognition.ranking import Checkpoint, batches, carry_on, largest, unit
 
-SETTINGS = Settings(atoms=400, sparsity=0.01, ridge=1, non_negative=False, sweeps=12)
+SETTINGS = Settings(atoms=400, sparsity=0.04, ridge=1, non_negative=False, sweeps=12)
 
 
 def verify(first: Floats, second: Floats, dictionary: Floats, checkpoint: Checkpoint = carry_on) -> Floats:

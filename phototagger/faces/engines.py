@@ -20,4 +20,4 @@ def load_engine(name: str, models: Path) -> Engine:
 def likeness(name: str, one: bytes, other: bytes) -> float:
     """The correlation of two samples: near 1 for two renderings of one shot of a face."""
     pair = np.frombuffer(one + other, "uint8" if name == "classic" else "float16").astype(np.float32).reshape(2, -1)
-    return float(np.corrcoef(pair)[0, 1]) if pair.std(axis=1).all() else 0.0
+    return float(np.min(np.corrcoef(pair))) if pair.std(axis=1).all() else 0.0

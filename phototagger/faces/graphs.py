@@ -20,7 +20,7 @@ Tensor = NDArray[Any]
 
 
 def _file_format() -> Any:
-    """ONNX's protobuf classes alone. Importing its package would take each worker 0.7 s, for number types unused here."""
+    """ONNX's protobuf classes alone. Its package would take each worker 0.7 s to import, for unused number types."""
     package = importlib.util.find_spec("onnx")
     spec = package and importlib.machinery.PathFinder.find_spec("onnx.onnx_ml_pb2", package.submodule_search_locations)
     assert spec and spec.loader

@@ -18,7 +18,7 @@ from phototagger.faces.yunet import Sighting, YuNet
 _SEARCH_SIDE, _QUICK_SIDE, _TURNED_SIDE, _CLOSE_UP_SIDE = 640, 480, 192, 128
 _CANDIDATE_SCORE = 0.3
 _FACE_SCORE, _SURE_SCORE = 0.52, 0.75
-_SEARCH_SHARE = 0.16  # of a large photo's side: a face of 100 pixels is then searched at 16
+_USUAL_SIDE = 4080  # of a 12 MP photo, whose faces of 100 pixels are searched at 16; in larger photos at up to 25
 _SPECK = 15.6  # pixels as searched: anything this small looks a little like a face, and must be a sure one
 _TURNED_SCORE = 0.86  # four looks at every empty photo would otherwise find four times the false faces
 _ZOOM_SIDE, _ZOOM_FACE = 128, 72
@@ -32,7 +32,7 @@ class NeuralEngine:
         self._embedder = sface.SFace(models / EMBEDDER.file)
 
     def search_side(self, full_side: int) -> int:
-        return max(_SEARCH_SIDE, round(_SEARCH_SHARE * full_side))
+        return _SEARCH_SIDE + max(full_side - _USUAL_SIDE, 0) // 4
 
     def detect(self, image: Pixels, *, full_side: int = 0, quick: bool = False) -> list[Detection]:
         side = self.search_side(full_side or max(image.shape))
@@ -44,8 +44,7 @@ class NeuralEngine:
             close_ups = self._candidates(image, shrink(small, _CLOSE_UP_SIDE))
             candidates += [c for c in close_ups if c.size.max() > max(image.shape) / 6]
         faces = self._confirmed(image, candidates, _FACE_SCORE, speck, [])
-        distant = [f for f in faces if f.score > _SURE_SCORE and f.size.max() < 1.4 * speck]
-        if len(distant) > 1 and not quick and search is not image:  # a crowd: more will show from closer
+        if _is_crowd(faces, speck) and not quick and search is not image:
             closer = self._candidates(image, shrink(image, 2 * side))
             faces = self._confirmed(image, closer, _FACE_SCORE, speck, faces)
         if not quick and all(face.score < _TURNED_SCORE for face in faces):
@@ -120,6 +119,12 @@ class NeuralEngine:
             if np.abs(seen.centre - _ZOOM_SIDE / 2).max() < _ZOOM_FACE / 3 and seen.size.max() > _ZOOM_FACE / 3:
                 return seen.through(np.asarray(cv2.invertAffineTransform(forth), np.float32))
         return None
+
+
+def _is_crowd(faces: list[Sighting], speck: float) -> bool:
+    """Two faces at the limit of sight, or many small ones: more will show from closer."""
+    sizes = np.array([face.size.max() / speck for face in faces if face.score > _SURE_SCORE])
+    return bool(np.count_nonzero(sizes < 1.4) >= 2 or np.count_nonzero(sizes < 2) >= 6)
 
 
 def _extent(image: Pixels) -> Floats:

@@ -1,5 +1,6 @@
 """A worker's job: a file is read and decoded once, for its faces and its thumbnails alike."""
 
+import math
 from collections.abc import Callable, Sequence
 from functools import cached_property
 
@@ -19,9 +20,10 @@ from phototagger.media.photo import PhotoFile
 from phototagger.media.thumbnails import PHOTO_SIDE, face_thumbnail, photo_thumbnail
 
 _LEAST_SIDE = 900  # a JPEG costs little more at this size than at any smaller one
-_SHARPEST_SIDE = 2800  # a decode has up to twice the side asked for
+_SHARPEST_PIXELS = 6e6  # a decode has up to four times the pixels asked for
 _VIDEO_SIDE = 1400
 _LEAST_FACE = 56  # pixels; below it a descriptor loses enough to be worth decoding again
+_CROWD = 12  # faces; some more are then likely to show in the sharper decode
 _LIVE_PHOTO_SECONDS = 6
 
 
@@ -61,7 +63,9 @@ class Reader:
         if isinstance(media, PhotoFile):
             detections = self._engine.detect(pixels, full_side=max(media.frame[:2]))
             sharper = _sharp_enough(media, pixels, [detection.box for detection in detections if detection.score > 0.8])
-            if sharper is not pixels:
+            if sharper is not pixels and len(detections) >= _CROWD:
+                detections = self._engine.detect(sharper, full_side=max(media.frame[:2]))
+            elif sharper is not pixels:
                 detections = [self._engine.refine(sharper, detection) for detection in detections]
             return self._describe(sharper, detections)
         from phototagger.library.appearances import find_appearances
@@ -91,14 +95,19 @@ class Reader:
 def decoded(media: Media, engine: Engine) -> Pixels:
     if not isinstance(media, PhotoFile):
         return media.pixels(PHOTO_SIDE)
-    return media.pixels(min(max(_LEAST_SIDE, engine.search_side(max(media.frame[:2]))), _SHARPEST_SIDE))
+    return media.pixels(min(max(_LEAST_SIDE, engine.search_side(max(media.frame[:2]))), _sharpest_side(media)))
+
+
+def _sharpest_side(media: Media) -> int:
+    """By area, so that memory is bounded and a panorama's faces are still sharp."""
+    return round(math.sqrt(_SHARPEST_PIXELS * max(media.frame[:2]) / min(media.frame[:2])))
 
 
 def _sharp_enough(media: Media, pixels: Pixels, boxes: Sequence[Box]) -> Pixels:
     """A second, larger decode where a face is too small in the first."""
     height, width = pixels.shape[:2]
     smallest = min((max(box.height * height, box.width * width) for box in boxes), default=_LEAST_FACE)
-    wanted = min(max(height, width) * _LEAST_FACE / max(smallest, 1), max(media.frame[:2]), _SHARPEST_SIDE)
+    wanted = min(max(height, width) * _LEAST_FACE / max(smallest, 1), max(media.frame[:2]), _sharpest_side(media))
     return (
         media.pixels(round(wanted)) if isinstance(media, PhotoFile) and wanted > max(height, width) * 1.05 else pixels
     )

@@ -43,7 +43,7 @@ def _marks(rows: Ints, columns: Ints, shape: tuple[int, int]) -> sparse.csr_arra
 
 
 def once_a_photo(photo: Ints, classes: Ints, score: Floats) -> Ints:
-    """Each face's place among its candidates, best first, such that no class is twice in a photo; -1 if none is left."""
+    """Each face's place among its candidates, best first, so that no class is twice in a photo; -1 if none is left."""
     place, last = np.zeros(len(photo), np.int64), classes.shape[1]
     open_rows = np.flatnonzero(np.bincount(photo)[photo] > 1)
     while len(open_rows := open_rows[place[open_rows] < last]):

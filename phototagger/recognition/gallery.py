@@ -107,4 +107,4 @@ class Gallery:
         graph, label = self._graph, self.label
         has_good = np.bincount(label[rows], graph.good[rows], len(self.people)) > 0
         rows = rows[graph.good[rows] | (~has_good[label[rows]] & (label[rows] != SOMEONE_ELSE))]
-        return rows[firsts(graph.burst[rows] * len(self.people) + label[rows], graph.faces.quality[rows])]
+        return np.asarray(rows[firsts(graph.burst[rows] * len(self.people) + label[rows], graph.faces.quality[rows])])

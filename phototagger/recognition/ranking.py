@@ -61,7 +61,7 @@ def members(labels: Ints) -> list[Ints]:
 def firsts(labels: Ints, scores: Floats) -> Ints:
     """The place of each distinct label's highest score, in the labels' rising order."""
     order = np.lexsort((-scores, labels))
-    return order[np.diff(labels[order], prepend=labels[order[:1]] - 1) != 0]
+    return np.asarray(order[np.diff(labels[order], prepend=labels[order[:1]] - 1) != 0])
 
 
 def totals(

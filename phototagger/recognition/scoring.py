@@ -69,14 +69,14 @@ class Scorer:
 
         # Third and later class means only fill the list of other people, and are not worth comparing tag by tag.
         compared = (scores.classes != SOMEONE_ELSE) & ((np.arange(CANDIDATES) < 3) | (scores.sci > 0.2))
-        together, closest, repelling = self._compare_with_tags(rows, scores.classes, compared)
+        together, closest, rejected = self._compare_with_tags(rows, scores.classes, compared)
         ignored = np.where(atoms[:, 0] < 0, -1, graph.closeness(rows, atoms[:, 0]))
         # A tag pins the harmonic solution around itself, so its likeness to the other tags stands in for that.
         carried = np.where(self._gallery.label[rows, None] > 0, together.clip(0), carried)
         score = scores.score + blend.nearest_tags * together.clip(0) + blend.harmonic * carried
         score = np.maximum(score, CARRIED * carried**2 + 0.1 * score - 0.1)
-        repelling = np.maximum(repelling, ignored[:, None]) + REPULSION_MARGIN
-        score -= REPULSION * (repelling - np.maximum(closest, graph.profile.link)).clip(0)
+        repulsion = np.maximum(rejected, ignored[:, None]) + REPULSION_MARGIN
+        score -= REPULSION * (repulsion - np.maximum(closest, graph.profile.link)).clip(0)
         score[~graph.good[rows]] *= POOR_FACE
         score[scores.classes == SOMEONE_ELSE] = NO_SCORE
 
@@ -85,7 +85,7 @@ class Scorer:
         order, score = largest(score, CANDIDATES)
         rival = (score[:, 1:2] - graph.profile.prior.floor).clip(0)
         score = np.where(score > NO_SCORE, score - RIVALRY * rival, NO_SCORE)
-        classes, sci = (np.take_along_axis(column, order, 1) for column in (scores.classes, scores.sci))
+        classes, sci = np.take_along_axis(scores.classes, order, 1), np.take_along_axis(scores.sci, order, 1)
         return Scores(classes, score, sci, scores.sources, refuted)
 
     def _select_atoms(self, rows: Ints, as_strangers: bool) -> Ints:

@@ -36,7 +36,7 @@ def within_person(vectors: Floats, tags: Ints, classes: Ints, profile: Profile) 
     sample = np.random.default_rng(0).permutation(len(tags))[:SAMPLE]
     faces, classes = vectors[tags[sample]], classes[sample]
     counts = np.bincount(classes)
-    spread = faces - totals(classes, faces, len(counts))[classes] / counts[classes, None].astype(np.float32)
+    spread = faces - (totals(classes, faces, len(counts))[classes] / counts[classes, None]).astype(np.float32)
     freedom = len(faces) - np.count_nonzero(counts)
     return _inverse_root(spread, profile.tag_whitening * freedom / (freedom + vectors.shape[1]))
 

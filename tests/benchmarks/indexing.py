@@ -68,6 +68,5 @@ if __name__ == "__main__":
         files = [path for path in Path(folder).rglob("*") if kind_of(path.name)]
         floor, (seconds, megabytes, faces) = decoding_seconds(files), indexing(folder, arguments.engine)
         count = len(files)
-        print(
-            f"| {count} {name} | {faces / count:.1f} | {count / seconds:.1f} | {count / floor:.1f} | {megabytes:.0f} MB |"
-        )
+        rates = f"{count / seconds:.1f} | {count / floor:.1f}"
+        print(f"| {count} {name} | {faces / count:.1f} | {rates} | {megabytes:.0f} MB |")

@@ -5,7 +5,7 @@ import os
 from phototagger.common.places import Places
 from phototagger.library.control import Control
 from phototagger.library.exporting import export_sidecars
-from phototagger.library.folders import add_folder
+from phototagger.library.folders import add_folder, relocate_folder
 from phototagger.library.indexing import index
 from phototagger.library.library import Library, Options
 from phototagger.library.suggesting import Suggester
@@ -13,11 +13,14 @@ from tests.support.data import models_folder, scene
 
 
 class Shelf:
-    def __init__(self, home):
+    def __init__(self, home, copied=False):
         self.folder = (home / "photos").resolve()
-        self.folder.mkdir()
+        self.folder.mkdir(exist_ok=copied)
         self.library = Library(Options(Places.of(home / "catalog"), "neural", models_folder()))
-        add_folder(self.library, self.folder)
+        if copied:
+            relocate_folder(self.library, self.library.roots.all()[0], self.folder)
+        else:
+            add_folder(self.library, self.folder)
 
     def photo(self, name, *portraits, **options):
         path = self.folder / name

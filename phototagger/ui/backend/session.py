@@ -55,8 +55,8 @@ class Session(QObject):
         self.is_indexing = self.is_training = False
         self._jobs: list[Job] = []
         self.courier = Courier(self)
-        self._lanes = [Lane(name, self.courier, self.failed.emit) for name in ("writer", "queries", "survey", "photo")]
-        self._writer, self._queries, self._survey, self.picture_lane = self._lanes
+        self.lanes = [Lane(name, self.courier, self.failed.emit) for name in ("writer", "queries", "survey", "photo")]
+        self._writer, self._queries, self._survey, self.picture_lane = self.lanes
         self.thumbnails = Thumbnails(library, self.courier)
         self._arrivals = self._timer(_ARRIVALS_MS, partial(self._spread, Change.PHOTOS))
         self._chores = self._timer(_CHORES_MS, partial(self._read, "chores", overview.read_chores))
@@ -70,7 +70,7 @@ class Session(QObject):
 
     @property
     def is_idle(self) -> bool:
-        return all(lane.is_idle for lane in self._lanes) and not self._chores.isActive()
+        return all(lane.is_idle for lane in self.lanes) and not self._chores.isActive()
 
     @property
     def has_shelves(self) -> bool:
@@ -153,7 +153,7 @@ class Session(QObject):
         for timer in self.findChildren(QTimer):
             timer.stop()
         self.courier.close()
-        for lane in self._lanes:
+        for lane in self.lanes:
             lane.close(finish=lane is self._writer)
         self.thumbnails.close()
         for job in self._jobs:

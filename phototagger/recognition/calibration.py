@@ -28,6 +28,7 @@ UNSEEN = 1  # strangers near the floor whom even the smallest library is assumed
 SLOPE = 12  # of the log odds against the score, where the mixture says nothing
 ALLOWED_ERRORS = 0.7  # the share of the promised errors that is planned for; the rest is margin
 WORST_SUGGESTION = 3  # times the promised error rate
+SURE = 0.96
 LATEST_REVIEWS = 500
 
 
@@ -71,6 +72,8 @@ def calibrate(
     right *= min(1, MOST_FROM_TAGS / max(right.sum(), 1))
     tried = strangers.weight.sum() * (people - 1) / max(people, 1)  # each met one person fewer than a stranger does
 
+    doubles = prior.doubles * untagged.weight.sum() * min(max(people - 1, 0), 10) * (people / max(tags, 1)) ** 2
+
     mix, friend_count = expected, unknown.sum() / 2 + 1
     amounts = np.full(len(mistakes), friend_count / len(mistakes))
     for _ in range(200):
@@ -84,13 +87,15 @@ def calibrate(
         exposure = np.full(len(mistakes), 1 + tried / max(untagged.weight.sum() - friend_count, tried / 4, 1))
         # Where many strangers score a little, some score a lot, though too few for the mixture to see them.
         at_risk = min(friend_count + min(tags, friend_count), LEAST_CROWDING * friend_count + amounts.sum() / CROWDED)
-        relatives, firmness = prior.relatives * at_risk, RELATIVES_PRIOR + FIRMNESS * friend_count
+        relatives = prior.relatives * at_risk + doubles
+        firmness = RELATIVES_PRIOR + FIRMNESS * friend_count
         counts[:2] += firmness, UNSEEN
         exposure[0] += firmness / relatives
         amounts = counts / exposure
 
     true, false = friend_count * (mix @ bumps), amounts @ mistakes
     chance = isotonic_regression(true / (true + false), weights=true + false).x
+    chance = np.maximum(chance, SURE * (scores >= prior.sure))
     log_odds = logit(chance.clip(1e-6, 1 - 1e-4)) + _review_shift(reviews) + 0.5 * (scores - 1)  # the last breaks ties
     return Calibration(scores, log_odds)
 

@@ -1,5 +1,6 @@
 """What recognition assumes about each engine's descriptors before a library says otherwise."""
 
+import math
 from dataclasses import dataclass
 
 from phototagger.recognition.lasrc import Settings
@@ -24,8 +25,10 @@ class Prior:
     friend: float  # most faces of a named person score about this or more
     friend_tail: float  # and the rest thin out below it by a factor of e in this much
     relatives: float  # untagged look-alikes above the floor for each face of a friend
+    doubles: float  # and for each untagged face and each of the first people, if they have one tag each
     relatives_tail: float
     chance_tail: float
+    sure: float  # from this score a face is worth suggesting in any library, until the user's answers say otherwise
 
 
 @dataclass(frozen=True)
@@ -38,7 +41,7 @@ class Profile:
     alike: float  # raw descriptors this similar count as one person when the library is whitened
     centring_prior: float  # a library of this many people is half centred
     whitening: float  # from 0 to 1, in a large library
-    whitening_prior: float  # a library of this many people gets half of it
+    whitening_prior: float  # a library of this many people gets half of it; among few, it would whiten them away
     tag_whitening: float
     has_fixed_scale: bool  # whether a cosine means the same in every library
     copy: float  # whitened descriptors this similar are a burst or copies
@@ -53,11 +56,20 @@ PROFILES = {
     "neural": Profile(
         Settings(atoms=16, sparsity=0.1, ridge=1, non_negative=True, sweeps=10),
         Blend(coefficients=0.2, sci=0.2, nearest_tags=0.3, class_mean=0.15, harmonic=0.15),
-        Prior(floor=0.3, friend=0.85, friend_tail=0.15, relatives=0.2, relatives_tail=0.45, chance_tail=0.08),
+        Prior(
+            floor=0.3,
+            friend=0.85,
+            friend_tail=0.15,
+            relatives=0.2,
+            doubles=0,
+            relatives_tail=0.45,
+            chance_tail=0.08,
+            sure=0.88,
+        ),
         alike=0.6,
-        centring_prior=10,
-        whitening=0.4,
-        whitening_prior=10,
+        centring_prior=20,
+        whitening=0.5,
+        whitening_prior=200,
         tag_whitening=0.4,
         has_fixed_scale=True,
         copy=0.9,
@@ -70,7 +82,16 @@ PROFILES = {
     "classic": Profile(
         Settings(atoms=32, sparsity=0.02, ridge=1, non_negative=True, sweeps=10),
         Blend(coefficients=0.25, sci=0.15, nearest_tags=0.05, class_mean=0.5, harmonic=0.05),
-        Prior(floor=0.2, friend=0.5, friend_tail=0.25, relatives=0.05, relatives_tail=0.18, chance_tail=0.05),
+        Prior(
+            floor=0.2,
+            friend=0.5,
+            friend_tail=0.5,
+            relatives=0.04,
+            doubles=0.001,
+            relatives_tail=0.18,
+            chance_tail=0.045,
+            sure=math.inf,
+        ),
         alike=0.7,
         centring_prior=2,
         whitening=0.5,

@@ -10,7 +10,7 @@ from phototagger.ui.backend.session import Session
 from phototagger.ui.dialogs.naming import NamePopup
 from phototagger.ui.window import Window
 
-PATIENCE_MS = 12_000
+PATIENCE_MS = 90_000
 LEFT = Qt.MouseButton.LeftButton
 PLAIN = Qt.KeyboardModifier.NoModifier
 

@@ -12,6 +12,7 @@ from phototagger.ui.commands import GROUPS
 from phototagger.ui.dialogs.asking import Message
 from phototagger.ui.dialogs.exporting import ExportDialog
 from phototagger.ui.dialogs.settings import SettingsDialog
+from phototagger.ui.look.notice import Notice
 from phototagger.ui.look.theme import colour
 from tests.support import clips, exiftool, rows
 
@@ -101,7 +102,9 @@ def test_a_damaged_catalogue_is_set_aside_only_if_the_user_agrees(qtbot, family,
     family.library.close()
     catalog = family.library.options.places.catalog
     catalog.write_bytes(b"damaged" * 1000)
-    QTimer.singleShot(0, lambda: getattr(QApplication.activeModalWidget(), "accept" if answer == "Restore" else "reject")())
+    QTimer.singleShot(
+        0, lambda: getattr(QApplication.activeModalWidget(), "accept" if answer == "Restore" else "reject")()
+    )
     library = open_library(family.library.options)
     if answer == "Restore":
         with library:
@@ -111,22 +114,24 @@ def test_a_damaged_catalogue_is_set_aside_only_if_the_user_agrees(qtbot, family,
 
 
 def test_every_view_fits_a_small_screen_names_its_controls_and_shows_text_as_text(user):
+    def check():
+        assert user.window.minimumSizeHint().width() <= 1280 and user.window.minimumSizeHint().height() <= 680
+        for widget in filter(QWidget.isVisible, user.window.findChildren(QWidget)):
+            if widget.focusPolicy() & Qt.FocusPolicy.TabFocus and not widget.focusProxy():
+                assert widget.accessibleName() or widget.property("text"), widget
+            if isinstance(widget, QLabel):
+                assert widget.textFormat() == Qt.TextFormat.PlainText, widget.text()
+
     for key in VIEWS:
         user.press(key)
-        assert user.window.minimumSizeHint().width() <= 1280 and user.window.minimumSizeHint().height() <= 680
+        check()
     user.view("trio")
-    for widget in user.window.findChildren(QWidget):
-        if widget.focusPolicy() & Qt.FocusPolicy.TabFocus and not widget.focusProxy() and widget.window() is user.window:
-            assert widget.accessibleName() or widget.property("text"), widget
-        if isinstance(widget, QLabel):
-            assert widget.textFormat() == Qt.TextFormat.PlainText, widget.text()
+    check()
     user.press("F1")
     assert "Shift+A" in [label.text() for label in user.dialog().findChildren(QLabel)]
 
 
 def test_every_empty_view_says_what_to_do(launch, shelf):
-    from phototagger.ui.look.notice import Notice
-
     user = launch(shelf.library.options)
     for key in VIEWS:
         user.press(key)

@@ -106,7 +106,9 @@ def test_a_wrong_tag_is_listed_for_a_second_look(launch, family):
     family.suggest()
     user = launch(family.library.options)
     user.press("Ctrl+5")
-    assert [(card.title, card.detail) for card in user.page.cells.cards] == [("Is this Ann?", "It looks more like Bob")]
+    assert [(card.title, card.faces) for card in user.page.cells.cards] == [
+        ("Is this Ann?", (user.faces("2-3")[0].id,))
+    ]
     user.click_cell(user.page.grid, 0, "reject")
     assert user.faces("2-3")[0].name is None and not user.page.cells.cards
 

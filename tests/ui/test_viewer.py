@@ -1,4 +1,5 @@
 import pytest
+from PIL import Image
 from PySide6.QtCore import QPoint
 
 from tests.support import clips
@@ -58,8 +59,6 @@ def test_someone_without_a_visible_face(user):
 
 
 def test_the_viewer_shows_a_turned_photo_upright_under_its_box(launch, shelf):
-    from PIL import Image
-
     image, (box,) = scene([(1, 1)])
     exif = Image.Exif()
     exif[0x112] = 6

@@ -33,7 +33,7 @@ analysis = Analysis(
     # Commands are imported by name, cascades are found through their packages, and plots by their file's ending.
     hiddenimports=[
         *collect_submodules("phototagger"),
-        *("phototagger_resources", "cv2.data", "skimage.data", "pillow_jxl"),
+        *("phototagger_resources", "cv2.data", "skimage.data", "pillow_jxl", "onnx.onnx_ml_pb2"),
         *(f"matplotlib.backends.backend_{name}" for name in ("agg", "pdf", "svg")),
     ],
     datas=[
@@ -42,7 +42,7 @@ analysis = Analysis(
         *collect_data_files("cv2", includes=["data/haarcascade_frontalface_alt*.xml"]),
         *collect_data_files("skimage", includes=["data/*.xml"]),
     ],
-    excludes=["tkinter", "readline", "curses", "setuptools", "pkg_resources", "PySide6.QtNetwork"],
+    excludes=["tkinter", "readline", "curses", "setuptools", "pkg_resources"],
     hooksconfig={"matplotlib": {"backends": "Agg"}},
     runtime_hooks=[str(Path(SPECPATH, "frozen_start.py"))],
 )

@@ -28,6 +28,7 @@ SEARCHED = 10
 LINK_SOFTNESS = 0.05
 BURST_SECONDS = 5
 LEAST_SPREAD = 0.035
+LEAST_CROWD = 300  # faces; a smaller library is held to the same standard, as it shows too little of chance
 
 
 class Graph:
@@ -122,4 +123,4 @@ def _chance_level(vectors: Floats) -> tuple[float, float]:
     sample = vectors[:: 1 + len(vectors) // 1000]
     low, usual = np.percentile((sample @ sample.T)[np.triu_indices(len(sample), 1)], [16, 50]).tolist()
     spread = min(max(usual - low, LEAST_SPREAD), 2 * LEAST_SPREAD)
-    return usual, spread * (2 + 1.5 * math.log(max(len(vectors), 50)))
+    return usual, spread * (2 + 1.5 * math.log(max(len(vectors), LEAST_CROWD)))

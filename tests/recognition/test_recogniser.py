@@ -35,17 +35,20 @@ def test_a_stricter_precision_suggests_a_subset():
     assert strict < usual <= loose
 
 
-def test_one_tag_of_a_child_ranks_the_adult_above_every_stranger():
+def test_a_name_is_carried_through_untagged_faces_to_the_same_child_years_later():
     crowd = descriptors([3] * 400)[0]
     young, old = descriptors([1, 1], seed=1)[0]
-    years = np.linspace(0, np.pi / 2, 40)[:, None]
-    noise = unit(np.random.default_rng(0).standard_normal((40, 128), np.float32))
-    life = unit(np.float32(np.cos(years) * young + np.sin(years) * old + 0.55 * noise))
-    assert life[0] @ life[-1] < 0.2
-    tags = np.r_[1, np.full(39 + len(crowd), NOBODY)]
-    guesses = Recogniser(as_faces(np.vstack([life, crowd])), "neural").suggest(decided(tags), 0.95)
-    assert (guesses.person[:39] == 1).all() and guesses.suggested[:8].all()
-    assert guesses.confidence[:39].min() > guesses.confidence[39:].max()
+    years = np.linspace(0, np.pi / 2, 20)[:, None]
+    noise = unit(np.random.default_rng(0).standard_normal((20, 128), np.float32))
+    life = unit(np.float32(np.cos(years) * young + np.sin(years) * old + 0.75 * noise))
+    assert life[0] @ life[-1] < 0.2  # no nearer than a stranger
+
+    def confidence_in_the_last(faces):
+        tags = np.r_[1, np.full(len(faces) - 1 + len(crowd), NOBODY)]
+        guesses = Recogniser(as_faces(np.vstack([faces, crowd])), "neural").suggest(decided(tags), 0.95)
+        return guesses.confidence[len(faces) - 2]
+
+    assert confidence_in_the_last(life) > 0.5 > 0.01 > confidence_in_the_last(life[[0, -1]])
 
 
 @pytest.fixture

@@ -71,7 +71,6 @@ LINUX_TEST_PROGRAMS = (
     Need("appstreamcli", "appstream", "appstream"),
     Need("desktop-file-validate", "desktop-file-utils", "desktop-file-utils"),
     Need("gio", "libglib2.0-bin", "glib2"),
-    Need("xdotool", "xdotool", "xdotool"),
 )
 
 

@@ -1,6 +1,6 @@
 """Decisions about faces. Each call is one step of the journal."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Container, Mapping
 
 from phototagger.catalog.codec import box_values, name_values
 from phototagger.catalog.database import EACH, Database, each
@@ -24,7 +24,7 @@ class Tagging:
     def name(self, names: Mapping[int, str]) -> None:
         """Gives each face its name, making the people who are new. Also moves faces between people."""
         cleaned = {name: clean_name(name) for name in dict.fromkeys(names.values())}
-        who = f" {next(iter(cleaned.values()))}" if len(cleaned) == 1 else ""
+        who = f" “{next(iter(cleaned.values()))}”" if len(cleaned) == 1 else ""
         with self._journal.step(f"Name {_count(names)}{who}") as edit:
             faces = self._existing(names)
             people = {typed: self._person(edit, name) for typed, name in cleaned.items()}
@@ -33,20 +33,23 @@ class Tagging:
     def name_group(self, face_ids: Collection[int], name: str, left_out: Collection[int]) -> None:
         """The faces that were left out of the group do not come back as suggestions for that name."""
         name = clean_name(name)
-        with self._journal.step(f"Name {_count(face_ids)} {name}") as edit:
+        with self._journal.step(f"Name {_count(face_ids)} “{name}”") as edit:
             person_id = self._person(edit, name)
             self._tag(edit, [(face, person_id) for face in self._existing(face_ids)])
             self._refuse(edit, [(face, person_id) for face in self._faces.get(left_out).values()])
 
-    def accept(self, face_ids: Collection[int], person_id: int | None = None) -> None:
-        """Confirms each face's guess. A view passes the person it shows, as the guess may have changed since."""
-        with self._journal.step(f"Accept {_count(face_ids, 'suggestion')}") as edit:
-            self._tag(edit, self._guessed(face_ids, person_id))
+    def accept(self, face_ids: Collection[int], person_id: int | None = None, offered: Container[int] = ()) -> None:
+        """Confirms each face's guess.
 
-    def reject(self, face_ids: Collection[int], person_id: int | None = None) -> None:
+        Guesses change while a view stays put, so it passes its person, and the faces that it `offered` as suggestions.
+        """
+        with self._journal.step(f"Accept {_count(face_ids, 'suggestion')}") as edit:
+            self._tag(edit, self._guessed(face_ids, person_id, offered))
+
+    def reject(self, face_ids: Collection[int], person_id: int | None = None, offered: Container[int] = ()) -> None:
         """That name is never offered for these faces again."""
         with self._journal.step(f"Reject {_count(face_ids, 'suggestion')}") as edit:
-            self._refuse(edit, self._guessed(face_ids, person_id))
+            self._refuse(edit, self._guessed(face_ids, person_id, offered))
 
     def unname(self, face_ids: Collection[int]) -> None:
         """Takes the names off, and does not suggest them again."""
@@ -113,14 +116,17 @@ class Tagging:
                 raise UserError(f"There is no face {face_id}.")
         return list(found.values())
 
-    def _guessed(self, face_ids: Collection[int], person_id: int | None) -> list[tuple[Face, int]]:
+    def _guessed(
+        self, face_ids: Collection[int], person_id: int | None, offered: Container[int]
+    ) -> list[tuple[Face, int]]:
         if person_id and not self._db.value("SELECT 1 FROM people WHERE id = ?", (person_id,)):
             raise UserError("That person has been deleted.")
         pairs = []
         for face in self._existing(face_ids):
             if not (person := person_id or face.candidate_id):
                 raise UserError(f"Face {face.id} has no suggestion" + (f": it is {face.name}." if face.name else "."))
-            pairs.append((face, person))
+            was_suggested = face.id in offered and face.candidate_id == person
+            pairs.append((face._replace(state="suggested") if was_suggested else face, person))
         return pairs
 
     def _person(self, edit: Edit, name: str) -> int:

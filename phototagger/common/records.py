@@ -6,6 +6,8 @@ from typing import Literal, NamedTuple
 
 from phototagger.common.box import Box
 
+POOR_QUALITY = 0.25  # of 1; below it a face is too small, blurred or doubtful to learn from
+
 FaceState = Literal["named", "suggested", "unknown", "ignored"]
 Order = Literal["newest", "oldest", "name"]
 

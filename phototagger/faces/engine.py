@@ -15,7 +15,7 @@ class Detection(NamedTuple):
 
 class Description(NamedTuple):
     sample: bytes  # `neural`: the float16 descriptor. `classic`: the aligned crop, which a Projection turns into one
-    quality: float  # 0 to 1. Under 0.25 a face is too small, blurred or doubtful to learn from; 0 is no face
+    quality: float  # 0 to 1; see POOR_QUALITY. 0 is no face
 
 
 class Engine(Protocol):

@@ -10,13 +10,13 @@ import numpy as np
 
 from phototagger.common.arrays import Floats, Pixels
 from phototagger.common.box import Box
+from phototagger.common.records import POOR_QUALITY
 from phototagger.faces.classic import features, sample
 from phototagger.faces.engine import Description, Detection, Engine
 
 # The distance between unit descriptors under which two faces are seldom different people.
 _NEURAL_UNIT, _CLASSIC_UNIT = 1.05, 0.36
 _ELSEWHERE = 0.8  # a face this like a track continues it, however far it has moved
-_POOR_QUALITY = 0.25
 _RECENT_LOOKS = 8
 _CUT = 0.5  # the correlation of two frames below which they are different shots
 _CLOSE_LOOK_SCORE = 0.35
@@ -48,7 +48,7 @@ class TrackedFace(NamedTuple):
 
     @property
     def is_clear(self) -> bool:
-        return self.description.quality >= _POOR_QUALITY
+        return self.description.quality >= POOR_QUALITY
 
 
 @dataclass

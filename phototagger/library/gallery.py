@@ -5,7 +5,7 @@ from phototagger.library.engines import EngineChoice
 from phototagger.library.library import Library
 from phototagger.library.live import Gallery, LiveSession
 
-_MOST_NAMED, _MOST_OTHERS = 2000, 300
+_MOST_NAMED, _MOST_OTHERS = 2000, 300  # more would slow the start and every frame
 
 
 def start_live(library: Library, choice: EngineChoice) -> LiveSession:

@@ -1,7 +1,6 @@
 """Boxes and names for a camera or a video file as it plays. Nothing is stored unless the user saves a snapshot."""
 
 import io
-from collections import defaultdict
 from collections.abc import Generator
 from pathlib import Path
 from typing import NamedTuple
@@ -24,7 +23,6 @@ from phototagger.recognition.live import LiveRecogniser
 _SIDE = 1280
 _MISSED_FRAMES = 12
 _TOLERANCE = 0.88  # a face changes little in one frame, and a track that breaks is recognised again
-_MOST_TAGS, _MOST_OTHERS = 4000, 500  # more would slow the start and every frame
 _SNAPSHOT_FORMATS = {".jpg": "JPEG", ".jpeg": "JPEG", ".png": "PNG"}
 
 
@@ -49,13 +47,13 @@ class LiveSession:
         """Without `adapts`, which the benchmark compares with, nothing is learnt from untagged frames."""
         self._tracker = Tracker(engine, _MISSED_FRAMES, _TOLERANCE)
         self._names = list(dict.fromkeys(gallery.names))
-        self._adapts = adapts
+        self._engine, self._adapts = gallery.engine, adapts
         self._last_looks: dict[int, Floats] = {}
         self._recogniser: LiveRecogniser | None = None
-        tags = _fair_share(gallery)
-        if samples := [sample for sample, _ in tags] + gallery.others[:_MOST_OTHERS]:
-            looks, people = looks_of(samples), np.array([person for _, person in tags], np.int64)
-            self._recogniser = LiveRecogniser(looks[: len(tags)], people, looks[len(tags) :], adapts)
+        if samples := gallery.samples + gallery.others:
+            tags, others = np.split(looks_of(samples), [len(gallery.samples)])
+            people = np.array([self._names.index(name) for name in gallery.names], np.int64)
+            self._recogniser = LiveRecogniser(gallery.engine, tags, people, others, adapts)
 
     def see(self, pixels: Pixels) -> list[LiveFace]:
         faces = self._tracker.see(pixels)
@@ -63,7 +61,7 @@ class LiveSession:
             if not faces:
                 return []
             nothing = faces[0].look[None][:0]  # the first face tells how long the vectors are
-            self._recogniser = LiveRecogniser(nothing, np.empty(0, np.int64), nothing, self._adapts)
+            self._recogniser = LiveRecogniser(self._engine, nothing, np.empty(0, np.int64), nothing, self._adapts)
         for face in faces:
             if face.is_clear:
                 self._recogniser.observe(face.track, face.look)
@@ -87,19 +85,6 @@ class LiveSession:
             self._names.append(name)
             keys.append(name_key(name))
         self._recogniser.name(track, self._last_looks[track], keys.index(name_key(name)))
-
-
-def _fair_share(gallery: Gallery) -> list[tuple[bytes, int]]:
-    """Samples, each with its person's place among the names. Those with the most tags give up some, evenly spread."""
-    by_name = defaultdict(list)
-    for sample, name in zip(gallery.samples, gallery.names, strict=True):
-        by_name[name].append(sample)
-    share = max(_MOST_TAGS // max(len(by_name), 1), 1)
-    return [
-        (sample, person)
-        for person, samples in enumerate(by_name.values())
-        for sample in samples[:: -(-len(samples) // share)]
-    ]
 
 
 def open_source(source: str) -> Generator[tuple[float, Pixels], None, None]:

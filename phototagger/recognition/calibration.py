@@ -119,14 +119,14 @@ def _densities(shapes: Doubles) -> Doubles:
 
 
 def _review_shift(reviews: Doubles) -> float:
-    """How far the log odds that the user was shown were off, with a unit normal prior.
+    """How far the log odds that the user was shown were off, with a normal prior of variance a half.
 
     People accept in bulk without looking closely, so accepts can raise the odds only a little.
     """
     shown, accepted = logit(reviews[-LATEST_REVIEWS:, 1].clip(1e-3, 1 - 1e-3)), reviews[-LATEST_REVIEWS:, 2]
     shifts = np.linspace(-6, 1, 141)
     margins = (shown + shifts[:, None]) * (2 * accepted - 1)
-    return float(shifts[(np.logaddexp(0, -margins).sum(axis=1) + shifts**2 / 2).argmin()])
+    return float(shifts[(np.logaddexp(0, -margins).sum(axis=1) + shifts**2).argmin()])
 
 
 def worth_suggesting(confidence: Doubles, precision: float) -> Bools:

@@ -10,7 +10,6 @@ from phototagger.common.arrays import Bools, Floats, Ints
 Doubles = NDArray[np.float64]
 
 NOBODY = -1
-POOR_QUALITY = 0.25
 OTHERS = 3
 SOURCES = 4
 
@@ -18,7 +17,7 @@ SOURCES = 4
 @dataclass(frozen=True)
 class Faces:
     vectors: Floats  # n x d
-    quality: Floats  # 0 to 1; under POOR_QUALITY a face is tiny, blurred or doubtful
+    quality: Floats  # 0 to 1
     photo: Ints  # equal values share a photo, so they are different people
     clip: Ints  # the video that an appearance is from, or -1
     taken: Doubles  # POSIX seconds, or NaN

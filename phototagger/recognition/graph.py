@@ -7,7 +7,8 @@ from scipy import sparse
 from scipy.special import expit
 
 from phototagger.common.arrays import Floats, Ints
-from phototagger.recognition.evidence import POOR_QUALITY, Faces
+from phototagger.common.records import POOR_QUALITY
+from phototagger.recognition.evidence import Faces
 from phototagger.recognition.grouping import agglomerate
 from phototagger.recognition.neighbours import Index
 from phototagger.recognition.profiles import Profile

@@ -14,7 +14,7 @@ from phototagger.recognition.ranking import largest, unit
 
 # Distances are in units within which two faces are seldom different people.
 TAG_REACH = 1.0
-GRAPH_REACH = 0.98
+GRAPH_REACH = {"neural": 0.9, "classic": 0.98}  # in harsh light, neural descriptors of all people draw together
 _RADIUS = 0.62  # a smaller one would fill the graph with the noise of the last minute
 _SIGMA, _REGULARISER = 0.33, 1e-4
 _SOMEONE_ELSE = 1.1  # an untagged face of the library that is this far from every tag stands for strangers
@@ -107,14 +107,14 @@ class _Tags:
 class LiveRecogniser:
     """Time and memory for a face depend on the tags, and not on how many faces came before."""
 
-    def __init__(self, tags: Floats, people: Ints, others: Floats, adapts: bool = True) -> None:
+    def __init__(self, engine: str, tags: Floats, people: Ints, others: Floats, adapts: bool = True) -> None:
         """`people` are not negative. Without `adapts`, which the benchmark compares with, only tags are learnt from."""
         squares = (others**2).sum(axis=1)[:, None] + (tags**2).sum(axis=1) - 2 * others @ tags.T
         strangers = others[(squares > _SOMEONE_ELSE**2).all(axis=1)]
         self._metric = _Metric(tags.shape[1])
         people = np.append(people, np.full(len(strangers), NOBODY))
         self._tags = _Tags(np.vstack([tags, strangers]), people, self._metric)
-        self._adapts = adapts
+        self._adapts, self._reach = adapts, GRAPH_REACH[engine]
         self._tracks: defaultdict[int, _Track] = defaultdict(_Track)
         self._start_graph()
 
@@ -123,9 +123,11 @@ class LiveRecogniser:
         evidence = self._tracks[track].evidence
         for person in list(evidence):
             evidence[person] *= _MEMORY
-        votes = [self._by_tags(vector)]
+        picked, distance, share = self._by_tags(vector)
+        votes = [(picked, min(2 * share, 1))] if distance <= TAG_REACH else []
         if self._adapts:
-            votes.append(self._learner.observe(vector))
+            learnt = self._learner.observe(vector)
+            votes += [learnt] if learnt[0] == picked else []  # one false edge would otherwise name a stranger for good
             self._learn_change(self._tracks[track], vector)
         for person, weight in votes:
             if person != NOBODY:
@@ -164,15 +166,15 @@ class LiveRecogniser:
         confidence = most / (sum(track.evidence.values()) + _LEAST_EVIDENCE)
         return person if confidence >= 0.5 else NOBODY, confidence
 
-    def _by_tags(self, vector: Floats) -> tuple[int, float]:
+    def _by_tags(self, vector: Floats) -> tuple[int, float, float]:
+        """As `_Tags.nearest`, with the tag's person."""
         if not len(self._tags.people):
-            return NOBODY, 0.0
+            return NOBODY, np.inf, 0.0
         tag, distance, share = self._tags.nearest(vector)
         person = int(self._tags.people[tag])
-        if person == NOBODY or distance > TAG_REACH:
-            return NOBODY, 0.0
-        self._teach(self._tags.vectors[tag], person)
-        return person, min(2 * share, 1)
+        if person != NOBODY and distance <= TAG_REACH:
+            self._teach(self._tags.vectors[tag], person)
+        return person, distance, share
 
     def _teach(self, tag: Floats, person: int) -> None:
         """The graph gets only the tags that a face has come near, since a library's would not fit."""
@@ -183,6 +185,6 @@ class LiveRecogniser:
             self._learner.teach(tag, person)
 
     def _start_graph(self) -> None:
-        self._learner = OnlineLearner(self._metric.distances, GRAPH_REACH, _SIGMA, _REGULARISER)
+        self._learner = OnlineLearner(self._metric.distances, self._reach, _SIGMA, _REGULARISER)
         self._learner.radius = _RADIUS
         self._taught: set[tuple[int, int]] = set()

@@ -3,7 +3,8 @@
 import numpy as np
 
 from phototagger.common.arrays import Floats, Ints
-from phototagger.recognition.evidence import POOR_QUALITY, Faces
+from phototagger.common.records import POOR_QUALITY
+from phototagger.recognition.evidence import Faces
 from phototagger.recognition.profiles import Profile
 from phototagger.recognition.ranking import Checkpoint, batches, totals, unit
 

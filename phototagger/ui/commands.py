@@ -66,6 +66,7 @@ GROUPS = {
         "accept_all": _keyed(tr("Accept all"), "Shift+A"),
         "reject_all": _keyed(tr("Reject all"), "Shift+X"),
         "ignore_group": _keyed(tr("Ignore the group"), "Ctrl+I"),
+        "likely": _keyed(tr("Give the group the likely name"), "Ctrl+Return"),
         "join": _keyed(tr("Add the look-alikes to the group"), "Ctrl+J"),
         "more": _keyed(tr("Show what is new"), "Ctrl+M"),
         "less_sure": _keyed(tr("Less sure guesses"), "L"),

@@ -5,7 +5,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import cast
 
-from PySide6.QtCore import QByteArray, Qt
+from PySide6.QtCore import QByteArray, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget
 
@@ -81,7 +81,7 @@ class Window(QMainWindow):
         session.surveyed.connect(self._surveyed)
         session.engine_chosen.connect(self._show_fallback)
         session.failed.connect(self.show_failure)
-        self.resize(1280, 800)
+        self.resize(QSize(1280, 800).boundedTo(self.screen().availableSize() - QSize(16, 48)))  # room for a title bar
         self.restoreGeometry(cast(QByteArray, session.preferences.value("geometry", QByteArray())))
         self._splitter.restoreState(cast(QByteArray, session.preferences.value("splitter", QByteArray())))
         self.go(self.here)

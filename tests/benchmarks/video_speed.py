@@ -46,7 +46,7 @@ def long_stream(faces):
     engine, random = load_engine("neural", models_folder()), np.random.default_rng(0)
     pictures = (np.asarray(scene([(person, shot)])[0]) for person in range(1, 41) for shot in range(1, 6))
     looks = looks_of([engine.describe(each, engine.detect(each)[:1])[0].sample for each in pictures]).reshape(40, 5, -1)
-    recogniser, start = LiveRecogniser(looks[:8, 0], np.arange(8), looks[:0, 0]), time.perf_counter()
+    recogniser, start = LiveRecogniser("neural", looks[:8, 0], np.arange(8), looks[:0, 0]), time.perf_counter()
     for number in range(faces):
         if not number % 100:
             person = random.integers(40)

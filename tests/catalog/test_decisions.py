@@ -73,7 +73,7 @@ def test_undo_survives_a_restart_and_a_new_decision_ends_redo(library):
     library.tagging.ignore([2, 3])
     with Library(library.options) as again:
         assert again.journal.undo() == "Ignore 2 faces"
-        assert again.journal.labels() == ("Name 1 face Ann", "Ignore 2 faces")
+        assert again.journal.labels() == ("Name 1 face “Ann”", "Ignore 2 faces")
         again.tagging.ignore([5])
         with pytest.raises(UserError, match="nothing to redo"):
             again.journal.redo()
@@ -92,7 +92,7 @@ def test_a_step_that_imports_have_overtaken_does_not_bar_earlier_ones(library):
     library.exchange.adopt(4, "Ann")
     with pytest.raises(UserError, match="imported since"):
         library.journal.undo()
-    assert library.journal.undo() == "Name 1 face Ann"
+    assert library.journal.undo() == "Name 1 face “Ann”"
 
 
 FACES = st.lists(st.integers(1, 14), min_size=1, max_size=4, unique=True)

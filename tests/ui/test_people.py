@@ -25,6 +25,20 @@ def test_a_group_is_named_with_one_entry_without_the_faces_that_were_dropped(use
     assert [person.name for person in user.library.people.all()] == ["Ann", "Bob", "Cy"]
 
 
+def test_a_group_that_is_likely_someone_known_is_named_with_one_key(launch, family):
+    family.tag("2013/3-1.jpg", "Cy")
+    family.library.settings.change(precision=0.99)
+    family.library.tagging.reject([family.faces(f"2011/1-{shot}.jpg")[0].id for shot in (3, 4, 5)])  # raises the bar
+    family.suggest()
+    user = launch(family.library.options)
+    user.press("Ctrl+3")
+    place = next(place for place, group in enumerate(user.page.groups) if user.faces("3-2")[0].id in group.faces)
+    user.click_cell(user.page.chooser.list, place)
+    assert user.page.likely.text() == "It is Cy"
+    user.press("Ctrl+Return")
+    assert user.faces("3-2")[0].name == "Cy"
+
+
 def test_a_typed_name_is_not_completed_into_another_persons(user):
     user.press("Ctrl+3")
     user.enter("An")

@@ -74,5 +74,7 @@ def read_summary(library: Library) -> Summary:
 
 
 def read_chores(library: Library) -> Chores:
-    second_looks = len(library.guesses.doubts()) + len(library.faces.conflicts())
+    second_looks = sum(
+        map(len, (library.guesses.doubts(), library.faces.conflicts(), library.guesses.lookalike_people()))
+    )
     return Chores(len(library.guesses.groups()), second_looks, library.exchange.pending_photos())

@@ -96,7 +96,7 @@ def choose_file(parent: QWidget, title: str, kinds: str, chosen: Callable[[Path]
 def _file_dialog(parent: QWidget, title: str, chosen: Callable[[Path], object]) -> QFileDialog:
     pictures = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.PicturesLocation)
     dialog = QFileDialog(parent, title)
-    dialog.setDirectory(pictures)
+    dialog.setDirectory(pictures if Path(pictures).is_dir() else str(Path.home()))
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.accepted.connect(lambda: chosen(Path(dialog.selectedFiles()[0])))
     return dialog

@@ -1,7 +1,11 @@
 """“Who is this?”: one group of unnamed faces at a time, and at the end the faces that are in no group."""
 
+from collections import defaultdict
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
+
+from PySide6.QtCore import Qt
 
 from phototagger.library.library import Library
 from phototagger.ui.backend.session import Change, Session
@@ -16,6 +20,7 @@ from phototagger.ui.pages.page import Page, zoom_grid
 from phototagger.ui.text import faces_text, tr, trn
 
 _LEFT_OUT, _PROPOSED = Mark("cross", "bad"), Mark("plus", "accent")
+_TYPICAL = 12  # the faces at the head of a group that speak for it
 
 
 class Group(NamedTuple):
@@ -38,6 +43,15 @@ def read_groups(library: Library) -> list[Group]:
     return [group for group in (*groups.values(), singles) if group.faces]
 
 
+def read_likely_name(library: Library, face_ids: list[int]) -> str | None:
+    """A known person whom these faces more likely show than not."""
+    chances: defaultdict[str, float] = defaultdict(float)
+    for face in library.faces.get(face_ids).values():
+        if face.candidate and face.confidence:
+            chances[face.candidate] += face.confidence / len(face_ids)
+    return next((name for name, chance in chances.items() if chance > 0.5), None)
+
+
 class GroupsPage(Page):
     """What is on screen changes only after the user's own decision, or when they ask for what is new."""
 
@@ -47,6 +61,7 @@ class GroupsPage(Page):
         self.group = Group([], [])
         self._waiting: list[Group] = []
         self._is_due = self._is_busy = False
+        self._likely: str | None = None
         self.chooser = Chooser(self, tr("Groups"), self._row, self._choose)
         self.cells = FaceCells()
         grid = self.grid = Grid(tr("Unnamed faces"), self.cells, session.thumbnails)
@@ -68,9 +83,12 @@ class GroupsPage(Page):
         self.skip = Button(tr("Skip"), lambda: self.chooser.step(1), key="next_set")
         self.join = Button.of(command(self, "join", self._join), "news", "plus")
         self.more = Button.of(command(self, "more", lambda: self._show(self._waiting)), "news")
-        self._tools = frame(row(self.field, self.name, self.ignore, self.skip, None, gap=6, margins=(20, 2, 16, 8)))
+        self.likely = Button.of(command(self, "likely", lambda: self._likely and self._name(self._likely)), "news")
+        tools = self.field, self.name, self.ignore, self.skip, None, self.likely
+        self._tools = frame(row(*tools, gap=6, margins=(20, 2, 16, 8)))
         self.setLayout(row(self.chooser, column(self.header(self.more, self.join), self._tools, grid, gap=0), gap=0))
         self.setFocusProxy(self.field)
+        self.likely.hide()
         self._update_tools()
 
     def refresh(self, change: Change) -> None:
@@ -84,6 +102,7 @@ class GroupsPage(Page):
         self._waiting = groups
         if self._is_due or not self.groups:
             self._show(groups)
+        self._guess_name()
         self._update_tools()
 
     def _show(self, groups: list[Group]) -> None:
@@ -133,7 +152,19 @@ class GroupsPage(Page):
         self.grid.show_items(
             group.faces + group.lookalikes, [Section(len(group.faces)), lookalikes], afresh=not is_same
         )
+        self._show_likely(None)
+        self._guess_name()
         self._update_tools()
+
+    def _guess_name(self) -> None:
+        typical = [] if self.group.of_singles else self.group.faces[:_TYPICAL]
+        self.session.ask((self, "name"), partial(read_likely_name, face_ids=typical), self._show_likely)
+
+    def _show_likely(self, name: str | None) -> None:
+        self._likely = name
+        shortened = self.fontMetrics().elidedText(name or "", Qt.TextElideMode.ElideRight, 140)
+        self.likely.relabel(tr("It is {name}", name=shortened))
+        self.likely.setVisible(bool(name))
 
     def _kept(self) -> list[int]:
         return [face for face in self.grid.items if face not in self.cells.marks]

@@ -122,7 +122,7 @@ class ReviewPage(Page):
         say, groups = self.grid.notice.say, (tr("Who is this?"), lambda: self.go("groups"))
         if not self.person_id:
             say("review", tr("Nothing to review yet"), tr("Name someone, and their other faces gather here."), groups)
-        elif self.less_sure.isChecked():
+        elif self.less_sure.isChecked() or not self.session.summary.counts.suggested:
             say("review", tr("All caught up"), tr("Name more faces, and more suggestions will follow."), groups)
         else:
             step = tr("Show less sure guesses"), self.less_sure.click
@@ -167,12 +167,12 @@ class ReviewPage(Page):
             button.setEnabled(bool(self.grid.selection))
 
     def _accept(self, faces: list[int]) -> None:
-        person = self.person_id
-        self._decide(ACCEPTED, lambda library, faces: library.tagging.accept(faces, person), faces)
+        person, offered = self.person_id, set(faces) - self.cells.doubtful
+        self._decide(ACCEPTED, lambda library, faces: library.tagging.accept(faces, person, offered), faces)
 
     def _reject(self, faces: list[int]) -> None:
-        person = self.person_id
-        self._decide(REJECTED, lambda library, faces: library.tagging.reject(faces, person), faces)
+        person, offered = self.person_id, set(faces) - self.cells.doubtful
+        self._decide(REJECTED, lambda library, faces: library.tagging.reject(faces, person, offered), faces)
 
     def _rename(self, faces: list[int]) -> None:
         def use(name: str) -> None:

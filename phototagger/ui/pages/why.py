@@ -49,6 +49,7 @@ class CurvePlot(QWidget):
                 painter.setClipRect(area.adjusted(-6, -6, 6, 0))
                 painter.setPen(QPen(colour("accent"), 2))
                 painter.drawPolyline(QPolygonF([at(*point) for point in self.curve]))
+            if self.recall:
                 chosen = at(self._session.summary.precision, self.recall)
                 easel.fill(QRectF(chosen.x() - 5, chosen.y() - 5, 10, 10), "accent", 5)
 
@@ -121,5 +122,5 @@ class WhyPanel(QFrame):
             precision=self._session.summary.precision,
             recall=self.plot.recall,
         )
-        self.estimate.setText(estimate if self.plot.curve else tr("The curve appears once there are faces to suggest."))
+        self.estimate.setText(estimate if self.plot.recall else tr("No guess is sure enough to suggest just now."))
         self.plot.update()

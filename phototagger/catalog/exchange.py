@@ -30,8 +30,9 @@ class Held(NamedTuple):
 
 UNCOVERED = -1  # the slot for embedded and Picasa names that no sidecar overrules: removing one calls for a sidecar
 BOX_TOLERANCE = 0.002  # summed over the four numbers; sidecars round them
+# NOT INDEXED reads the tags in the order of their faces, and so every other table from front to back.
 _PENDING = f"""
-    SELECT files.id FROM tags CROSS JOIN people ON people.id = person_id CROSS JOIN faces ON faces.id = tags.face_id
+    SELECT files.id FROM tags NOT INDEXED CROSS JOIN people ON people.id = person_id CROSS JOIN faces ON faces.id = tags.face_id
     CROSS JOIN files USING (photo_id)
     LEFT JOIN sidecar_tags AS s ON (file_id, slot, s.face_id) = (files.id, 0, faces.id)
     WHERE s.digest IS NOT people.digest OR time IS NULL AND {BOX_TOLERANCE} < coalesce(

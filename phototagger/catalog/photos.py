@@ -93,13 +93,16 @@ class Photos:
             parts.append(("date >= ?", [to_seconds(search.since)]))
         if search.until:
             parts.append(("date < ?", [to_seconds(search.until) + timedelta(days=1).total_seconds()]))
-        if search.folder:
+        if search.folder and not self._holds_every_root(search.folder):
             in_folders = f"id IN (SELECT photo_id FROM files WHERE folder_id IN {EACH})"
             parts.append((in_folders, [each(self._folders_in(search.folder))]))
         if search.file_name:
             named = "id IN (SELECT photo_id FROM files WHERE instr(search_name, ?))"
             parts.append((named, [searchable(search.file_name)]))
         return " AND ".join(sql for sql, _ in parts), [value for _, values in parts for value in values]
+
+    def _holds_every_root(self, folder: Path) -> bool:
+        return all(Path(os.fsdecode(root)).is_relative_to(folder) for root in self._db.column("SELECT path FROM roots"))
 
     def _folders_in(self, folder: Path) -> Iterable[int]:
         for root_id, stored in self._db.rows("SELECT id, path FROM roots"):

@@ -29,7 +29,7 @@ SLOPE = 12  # of the log odds against the score, where the mixture says nothing
 ALLOWED_ERRORS = 0.7  # the share of the promised errors that is planned for; the rest is margin
 WORST_SUGGESTION = 3  # times the promised error rate
 SURE = 0.96
-LATEST_REVIEWS = 500
+MOST_REVIEWS = 2000
 
 
 @dataclass(frozen=True)
@@ -123,7 +123,8 @@ def _review_shift(reviews: Doubles) -> float:
 
     People accept in bulk without looking closely, so accepts can raise the odds only a little.
     """
-    shown, accepted = logit(reviews[-LATEST_REVIEWS:, 1].clip(1e-3, 1 - 1e-3)), reviews[-LATEST_REVIEWS:, 2]
+    reviews = reviews[:: 1 + len(reviews) // MOST_REVIEWS]  # evenly, as they come in no order of time
+    shown, accepted = logit(reviews[:, 1].clip(1e-3, 1 - 1e-3)), reviews[:, 2]
     shifts = np.linspace(-6, 1, 141)
     margins = (shown + shifts[:, None]) * (2 * accepted - 1)
     return float(shifts[(np.logaddexp(0, -margins).sum(axis=1) + shifts**2).argmin()])

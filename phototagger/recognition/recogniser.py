@@ -66,7 +66,7 @@ class Recogniser:
         rows = affected(before.decisions, decisions, model.graph, model.gallery, model.scores)
         known = before.audit if len(model.gallery.tags) > QUICK_AUDIT else None
         after = self._rescore(model, decisions, precision, rows, known)
-        return after.take(_differ(before.guesses, after, len(self._faces)))
+        return after.take(_differ(before.guesses, after, rows, len(self._faces)))
 
     def doubts(self) -> list[tuple[int, int]]:
         """Tagged rows that look wrong, worst first, each with a likelier person or NOBODY."""
@@ -150,9 +150,10 @@ class Recogniser:
         )
 
 
-def _differ(before: Guesses, after: Guesses, count: int) -> Bools:
+def _differ(before: Guesses, after: Guesses, rescored: Ints, count: int) -> Bools:
+    """A new calibration moves every confidence a little; storing that can wait for the next full answer."""
     person, confidence, suggested = np.full(count, NOBODY - 1), np.zeros(count), np.zeros(count, bool)
     person[before.rows], confidence[before.rows] = before.person, before.confidence
     suggested[before.rows], rows = before.suggested, after.rows
-    moved = abs(confidence[rows] - after.confidence) > NOTICEABLE
+    moved = (abs(confidence[rows] - after.confidence) > NOTICEABLE) & np.isin(rows, rescored)
     return np.asarray(moved | (person[rows] != after.person) | (suggested[rows] != after.suggested))

@@ -81,13 +81,14 @@ def measure(home, photos, export):
             *(
                 Search(since=date(2010, 1, 1)),
                 Search(folder=home / "photos"),
+                Search(folder=home / "photos/2010"),
                 Search(file_name="12"),
                 Search(unnamed=True),
             ),
         ]
         times = [seconds(library.photos.find, search, runs=3) for search in searches]
         print("Searches:", *(f"{time:.3f}" for time in times), file=sys.stderr)
-        yield "Search, slowest of 8 kinds", max(times)
+        yield "Search, slowest of 9 kinds", max(times)
         yield "List the people", seconds(library.people.all, runs=3)
         yield "Bare walk with stat", seconds(bare_walk, home / "photos", runs=3)
         yield "Rescan with no changes", seconds(index, library, Control(), runs=3)

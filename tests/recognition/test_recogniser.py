@@ -89,6 +89,13 @@ def test_a_run_of_rejections_raises_the_bar(circle):
     assert after.suggested.sum() < before.suggested.sum()
 
 
+def test_thousands_of_answers_that_keep_the_promise_do_not_raise_the_bar(circle):
+    vectors, tags = circle
+    reviews = np.repeat([[299, 0.97, 1], [299, 0.97, 0]], [19_400, 600], axis=0)
+    faces = as_faces(vectors)
+    assert (suggestions(faces, decided(tags, reviews=reviews)) == suggestions(faces, decided(tags))).all()
+
+
 def test_a_tag_on_a_poor_face_does_not_mislead(circle):
     vectors, tags = circle
     quality, tags[290] = np.ones(len(tags), np.float32), 1

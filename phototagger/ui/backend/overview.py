@@ -74,7 +74,6 @@ def read_summary(library: Library) -> Summary:
 
 
 def read_chores(library: Library) -> Chores:
-    second_looks = sum(
-        map(len, (library.guesses.doubts(), library.faces.conflicts(), library.guesses.lookalike_people()))
-    )
-    return Chores(len(library.guesses.groups()), second_looks, library.exchange.pending_photos())
+    guesses = library.guesses
+    second_looks = len(guesses.doubts()) + len(guesses.lookalike_people()) + len(library.faces.conflicts())
+    return Chores(len(guesses.groups()), second_looks, library.exchange.pending_photos())

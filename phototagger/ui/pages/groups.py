@@ -83,7 +83,7 @@ class GroupsPage(Page):
         self.skip = Button(tr("Skip"), lambda: self.chooser.step(1), key="next_set")
         self.join = Button.of(command(self, "join", self._join), "news", "plus")
         self.more = Button.of(command(self, "more", lambda: self._show(self._waiting)), "news")
-        self.likely = Button.of(command(self, "likely", lambda: self._likely and self._name(self._likely)), "news")
+        self.likely = Button.of(command(self, "likely", self._use_likely), "news")
         tools = self.field, self.name, self.ignore, self.skip, None, self.likely
         self._tools = frame(row(*tools, gap=6, margins=(20, 2, 16, 8)))
         self.setLayout(row(self.chooser, column(self.header(self.more, self.join), self._tools, grid, gap=0), gap=0))
@@ -211,6 +211,10 @@ class GroupsPage(Page):
     def _submit(self) -> None:
         self.field.submit()
         self.field.setFocus()
+
+    def _use_likely(self) -> None:
+        if self._likely:
+            self._name(self._likely)
 
     def _name(self, name: str) -> None:
         left_out = [face for face in self.grid.items if self.cells.marks.get(face) == _LEFT_OUT]

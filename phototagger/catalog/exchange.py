@@ -32,8 +32,8 @@ UNCOVERED = -1  # the slot for embedded and Picasa names that no sidecar overrul
 BOX_TOLERANCE = 0.002  # summed over the four numbers; sidecars round them
 # NOT INDEXED reads the tags in the order of their faces, and so every other table from front to back.
 _PENDING = f"""
-    SELECT files.id FROM tags NOT INDEXED CROSS JOIN people ON people.id = person_id CROSS JOIN faces ON faces.id = tags.face_id
-    CROSS JOIN files USING (photo_id)
+    SELECT files.id FROM tags NOT INDEXED CROSS JOIN people ON people.id = person_id
+    CROSS JOIN faces ON faces.id = tags.face_id CROSS JOIN files USING (photo_id)
     LEFT JOIN sidecar_tags AS s ON (file_id, slot, s.face_id) = (files.id, 0, faces.id)
     WHERE s.digest IS NOT people.digest OR time IS NULL AND {BOX_TOLERANCE} < coalesce(
         abs(s.x - faces.x) + abs(s.y - faces.y) + abs(s.w - faces.w) + abs(s.h - faces.h), s.x IS NOT faces.x)

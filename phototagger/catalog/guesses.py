@@ -10,6 +10,9 @@ from phototagger.common.records import Doubt
 
 _REASONS = struct.Struct("<7q")
 _ROWS_A_WRITE = 1000  # so that a decision never waits long for the write lock
+_STILL_GROUPED = """FROM json_each(groups.faces) WHERE value NOT IN (SELECT face_id FROM tags)
+    AND NOT EXISTS (SELECT 1 FROM guesses WHERE face_id = value AND standing AND suggested)
+    AND value NOT IN (SELECT id FROM faces WHERE removed OR x IS NULL)"""
 
 
 def _standing(face: str, person: str) -> str:
@@ -47,17 +50,11 @@ class Guesses:
 
     def groups(self) -> dict[int, list[int]]:
         """Faces of one unnamed person each, best group first, less the faces decided or suggested since."""
-        taken = set(
-            self._db.column(
-                """SELECT face_id FROM tags UNION ALL SELECT id FROM faces WHERE removed OR x IS NULL
-                UNION ALL SELECT face_id FROM guesses WHERE standing AND suggested = 1"""
-            )
-        )
-        groups = (
-            (group, [face for face in json.loads(faces) if face not in taken])
-            for group, faces in self._db.rows("SELECT id, faces FROM groups ORDER BY id")
-        )
-        return {group: faces for group, faces in groups if len(faces) > 1}
+        rows = self._db.rows(f"SELECT id, (SELECT json_group_array(value) {_STILL_GROUPED}) FROM groups ORDER BY id")
+        return {group: faces for group, text in rows if len(faces := json.loads(text)) > 1}
+
+    def count_groups(self) -> int:
+        return int(self._db.value(f"SELECT count((SELECT 1 {_STILL_GROUPED} LIMIT 1 OFFSET 1)) FROM groups"))
 
     def lookalike_groups(self) -> list[tuple[int, int]]:
         return self._db.rows("SELECT one, other FROM lookalikes WHERE of_groups ORDER BY rowid")

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple, Self
 
 from phototagger.common.errors import UserError, describe
 from phototagger.library.control import Control
-from phototagger.library.processes import Child, give_way, usable_cores
+from phototagger.library.processes import Child, usable_cores
 
 SILENCE_SECONDS = 120
 _MOST_WORKERS = 16  # beyond this the disk and the one writer are the limit
@@ -105,7 +105,6 @@ class Pool:
 
 def _serve(pipe: Connection, setup: Setup) -> None:
     os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1", VECLIB_MAXIMUM_THREADS="1")
-    give_way()
     try:
         handle = setup(lambda: pipe.send(_BUSY))
     except Exception as error:

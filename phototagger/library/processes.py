@@ -10,6 +10,7 @@ from multiprocessing.process import BaseProcess
 from typing import Any
 
 _CONTEXT = multiprocessing.get_context("spawn")
+_NICENESS = 9  # the window comes before its children, and they before the workers that they start
 
 
 class Child:
@@ -33,6 +34,8 @@ class Child:
 
 def _run(main: Callable[..., None], pipe: Connection, *arguments: Any) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C reaches the whole group; the parent decides
+    if hasattr(os, "nice"):
+        os.nice(_NICENESS)
     threading.Thread(target=_follow_parent, daemon=True).start()
     try:
         main(pipe, *arguments)
@@ -44,12 +47,6 @@ def _follow_parent() -> None:
     if parent := multiprocessing.parent_process():
         parent.join()
         os._exit(1)
-
-
-def give_way() -> None:
-    """For bulk work, so that the window stays quick beside it."""
-    if hasattr(os, "nice"):
-        os.nice(5)
 
 
 def usable_cores() -> int:

@@ -73,6 +73,7 @@ def test_it_starts_on_x11_and_a_second_launch_hands_over_its_folder(photos, tmp_
         deadline = time.monotonic() + 120
         while json.loads(subprocess.check_output([*command, "status", "--json"]))["photos"] != count:
             assert window.poll() is None and time.monotonic() < deadline
+            time.sleep(0.3)
 
     Library(Options(places)).close()
     with subprocess.Popen(["Xvfb", "-displayfd", "1", "-nolisten", "tcp"], stdout=subprocess.PIPE, text=True) as server:

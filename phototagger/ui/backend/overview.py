@@ -76,4 +76,4 @@ def read_summary(library: Library) -> Summary:
 def read_chores(library: Library) -> Chores:
     guesses = library.guesses
     second_looks = len(guesses.doubts()) + len(guesses.lookalike_people()) + len(library.faces.conflicts())
-    return Chores(len(guesses.groups()), second_looks, library.exchange.pending_photos())
+    return Chores(guesses.count_groups(), second_looks, library.exchange.pending_photos())

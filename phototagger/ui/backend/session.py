@@ -23,6 +23,7 @@ from phototagger.ui.text import tr
 T = TypeVar("T")
 _UPKEEP_DELAY_MS = 700  # its processes would slow the first thumbnails down
 _ARRIVALS_MS = 1200
+_PHOTOS_A_MS = 20  # a large library takes longer to read again, and so is read less often
 _CHORES_MS = 300
 
 
@@ -195,7 +196,7 @@ class Session(QObject):
     def _progress(self, progress: Progress | None) -> None:
         is_reading = progress is not None and progress.stage in ("photos", "videos")
         if is_reading and not self._arrivals.isActive() and self._survey.is_idle:
-            self._arrivals.start()
+            self._arrivals.start(_ARRIVALS_MS + self.summary.counts.photos // _PHOTOS_A_MS)
         self.is_indexing = progress is not None
         self.progressed.emit(progress)
 

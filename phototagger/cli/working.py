@@ -101,7 +101,7 @@ def watch(library: Library, arguments: Namespace) -> None:
     session, before = start_live(library, _engine(library)), set[tuple[int, str | None]]()
     with contextlib.closing(open_source(arguments.source)) as frames, contextlib.suppress(KeyboardInterrupt):
         for seconds, pixels in frames:
-            seen = session.see(pixels)
+            seen = session.see(seconds, pixels)
             now = {(face.track, face.name) for face in seen}
             if arguments.json:
                 print(json.dumps({"time": seconds, "faces": [face._asdict() for face in seen]}), flush=True)

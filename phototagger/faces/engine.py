@@ -32,7 +32,7 @@ class Engine(Protocol):
         """Landmarks for a box that a user or another program drew."""
 
     def refine(self, image: Pixels, detection: Detection) -> Detection:
-        """With landmarks from a sharper decode than the one that the face was found in."""
+        """With its landmarks placed anew, in a sharper decode or in the next frame."""
 
     def describe(self, image: Pixels, detections: Sequence[Detection]) -> list[Description]:
         """One description for each detection."""

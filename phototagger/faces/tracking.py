@@ -74,13 +74,14 @@ class Tracker:
     def open_tracks(self) -> set[int]:
         return set(self._tracks)
 
-    def see(self, pixels: Pixels) -> list[TrackedFace]:
+    def see(self, pixels: Pixels, *, search: bool = True) -> list[TrackedFace]:
+        """Without `search`, only follows the faces of the last frame, for as long as that works."""
         if self._is_cut(pixels):
             self._tracks.clear()
-        detections = self._steadied(pixels, self._engine.detect(pixels, quick=True))
-        descriptions = self._engine.describe(pixels, detections)
-        looks = looks_of([description.sample for description in descriptions]) if detections else ()
-        faces = self._matched([TrackedFace(0, *face) for face in zip(detections, descriptions, looks, strict=True)])
+            search = True
+        faces = None if search else self._followed(pixels)
+        if faces is None:
+            faces = self._matched(pixels, self._steadied(pixels, self._engine.detect(pixels, quick=True)))
         for track in self._tracks.values():
             track.missed += 1
         for face in faces:
@@ -100,22 +101,30 @@ class Tracker:
         before, self._outline = self._outline, outline
         return before is not None and float(before @ outline) < _CUT
 
+    @property
+    def _in_last_frame(self) -> dict[int, Detection]:
+        return {number: track.detection for number, track in self._tracks.items() if not track.missed}
+
+    def _followed(self, pixels: Pixels) -> list[TrackedFace] | None:
+        known = self._in_last_frame
+        moved = [_moved(before, self._engine.refine(pixels, before)) for before in known.values()]
+        faces = self._matched(pixels, list(filter(None, moved)))
+        return faces if [face.track for face in faces if face.is_clear] == list(known) else None
+
     def _steadied(self, pixels: Pixels, detections: list[Detection]) -> list[Detection]:
         """Where the quick search lost a face of the last frame, or framed it wildly otherwise, takes a close look."""
-        for before in (track.detection for track in self._tracks.values() if not track.missed):
+        for before in self._in_last_frame.values():
             if all(before.box.overlap(other.box) < 0.5 for other in detections):
-                now = self._engine.locate(pixels, before.box)
-                moves = now.landmarks - before.landmarks
-                across, down = moves.mean(axis=0).tolist()
-                box = before.box._replace(left=before.box.left + across, top=before.box.top + down)
-                kept_its_shape = np.abs((moves - (across, down)) / box[2:]).max() < 0.08
-                if now.score >= _CLOSE_LOOK_SCORE and box.is_usable and kept_its_shape:
-                    others = [other for other in detections if not box.marks_same_face(other.box)]
-                    detections = [*others, now._replace(box=box.clipped())]
+                now = _moved(before, self._engine.locate(pixels, before.box))
+                if now and now.score >= _CLOSE_LOOK_SCORE:
+                    detections = [*(other for other in detections if not now.box.marks_same_face(other.box)), now]
         return detections
 
-    def _matched(self, faces: list[TrackedFace]) -> list[TrackedFace]:
+    def _matched(self, pixels: Pixels, detections: list[Detection]) -> list[TrackedFace]:
         """Gives each face its track, one to one, the most alike first."""
+        descriptions = self._engine.describe(pixels, detections)
+        looks = looks_of([description.sample for description in descriptions]) if detections else ()
+        faces = [TrackedFace(0, *face) for face in zip(detections, descriptions, looks, strict=True)]
         pairs = []
         for place, face in enumerate(faces):
             for number, track in self._tracks.items():
@@ -134,6 +143,15 @@ class Tracker:
             if place not in numbers:
                 numbers[place] = self._started = self._started + 1
         return [face._replace(track=numbers[place]) for place, face in enumerate(faces)]
+
+
+def _moved(before: Detection, now: Detection) -> Detection | None:
+    """With the old box where the landmarks have gone, unless they have lost their shape."""
+    moves = now.landmarks - before.landmarks
+    across, down = moves.mean(axis=0).tolist()
+    box = before.box._replace(left=before.box.left + across, top=before.box.top + down)
+    kept_its_shape = np.abs((moves - (across, down)) / box[2:]).max() < 0.08
+    return now._replace(box=box.clipped()) if box.is_usable and kept_its_shape else None
 
 
 def _is_near(one: Box, other: Box) -> bool:

@@ -22,6 +22,7 @@ from phototagger.recognition.live import LiveRecogniser
 
 _SIDE = 1280
 _MISSED_FRAMES = 12
+_SEARCH_SECONDS = 0.09  # between searches for new faces, which cost more than following the known ones
 _TOLERANCE = 0.88  # a face changes little in one frame, and a track that breaks is recognised again
 _SNAPSHOT_FORMATS = {".jpg": "JPEG", ".jpeg": "JPEG", ".png": "PNG"}
 
@@ -48,6 +49,7 @@ class LiveSession:
         self._tracker = Tracker(engine, _MISSED_FRAMES, _TOLERANCE)
         self._names = list(dict.fromkeys(gallery.names))
         self._engine, self._adapts = gallery.engine, adapts
+        self._searched = -np.inf
         self._last_looks: dict[int, Floats] = {}
         self._recogniser: LiveRecogniser | None = None
         if samples := gallery.samples + gallery.others:
@@ -55,8 +57,10 @@ class LiveSession:
             people = np.array([self._names.index(name) for name in gallery.names], np.int64)
             self._recogniser = LiveRecogniser(gallery.engine, tags, people, others, adapts)
 
-    def see(self, pixels: Pixels) -> list[LiveFace]:
-        faces = self._tracker.see(pixels)
+    def see(self, seconds: float, pixels: Pixels) -> list[LiveFace]:
+        search = abs(seconds - self._searched) > _SEARCH_SECONDS
+        self._searched = seconds if search else self._searched
+        faces = self._tracker.see(pixels, search=search)
         if not self._recogniser:
             if not faces:
                 return []

@@ -35,9 +35,9 @@ def main():
             gallery = gallery_of(name, engine, friends)
             sessions = {adapts: LiveSession(engine, gallery, adapts=adapts) for adapts in (True, False)}
             counts = dict.fromkeys(sessions, 0)
-            for number, (_, pixels) in enumerate(open_source(str(path))):
+            for number, frame in enumerate(open_source(str(path))):
                 for adapts, session in sessions.items():
-                    counts[adapts] += tally(session.see(pixels), stage.boxes(number / RATE), friends)
+                    counts[adapts] += tally(session.see(*frame), stage.boxes(number / RATE), friends)
             for adapts, (right, named, present) in counts.items():
                 print(
                     f"{name:8}{'online' if adapts else 'tags only':10} precision {right / max(named, 1):.1%}"

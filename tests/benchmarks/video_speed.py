@@ -4,6 +4,7 @@ python -m tests.benchmarks.video_speed [--faces 100000]
 """
 
 import argparse
+import itertools
 import tempfile
 import time
 from pathlib import Path
@@ -16,15 +17,16 @@ from phototagger.faces.tracking import looks_of
 from phototagger.library.live import LiveSession, open_source
 from phototagger.recognition.live import LiveRecogniser
 from tests.benchmarks.indexing import indexing
-from tests.support.clips import Stage, comings_and_goings, encode, gallery_of
+from tests.support.clips import Stage, Visit, encode, gallery_of
 from tests.support.data import models_folder, scene
 
 RATE = 30
 
 
 def filmed(path, size, seconds):
-    """H.264 with a keyframe every second and a phone's bit rate, which sensor noise fills."""
-    visits = [visit for visit in comings_and_goings(range(1, 17), 1 + seconds // 32) if visit.end <= seconds]
+    """Always two faces, in H.264 with a keyframe every second and a phone's bit rate, which sensor noise fills."""
+    starts = itertools.product(range(0, seconds, 4), (0, 1))
+    visits = [Visit(1 + n % 16, start, start + 4, seat, (2, 3, 4)) for n, (start, seat) in enumerate(starts)]
     stage, random = Stage(visits, size, cuts=range(20, seconds, 20)), np.random.default_rng(0)
     grains = random.integers(8, size=(7, *size[::-1], 1), dtype=np.uint8)
     pictures = (picture.clip(max=247) + grains[number % 7] for number, picture in enumerate(stage.pictures(RATE)))
@@ -36,7 +38,7 @@ def filmed(path, size, seconds):
 def live(path, name):
     engine = load_engine(name, models_folder())
     session, start = LiveSession(engine, gallery_of(name, engine, range(1, 9))), time.perf_counter()
-    counts = [len(session.see(pixels)) for _, pixels in open_source(str(path))]
+    counts = [len(session.see(*frame)) for frame in open_source(str(path))]
     rate = len(counts) / (time.perf_counter() - start)
     print(f"{name}: 720p live at {rate:.0f} frames a second, {np.mean(counts):.1f} faces a frame")
 

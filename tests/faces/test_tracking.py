@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 
 from phototagger.faces.engines import load_engine
@@ -29,6 +30,16 @@ def test_each_face_keeps_its_track_as_light_and_size_drift(engine):
 def test_another_face_in_the_same_place_is_another_track(engine):
     tracks = tracks_by_person(engine, Stage([Visit(2, 0, 1), Visit(5, 1, 2)]))
     assert tracks == {2: {1}, 5: {2}}
+
+
+def test_between_searches_a_face_is_followed_until_it_goes(engine):
+    stage, tracker = Stage([Visit(2, 0, 1), Visit(5, 0.5, 2, 1)]), Tracker(engine, patience=3, tolerance=0.9)
+    tracker.see(stage.at(0))
+    for seconds in np.arange(1, 25) / 25:
+        (face,) = tracker.see(stage.at(seconds), search=False)
+        assert face.track == 1 and face.detection.box.marks_same_face(stage.boxes(seconds)[2])
+    (face,) = tracker.see(stage.at(1), search=False)
+    assert face.detection.box.marks_same_face(stage.boxes(1)[5])
 
 
 def test_a_cut_ends_every_track(engine):

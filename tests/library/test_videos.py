@@ -62,7 +62,7 @@ def test_live_names_friends_and_leaves_strangers_unnamed(tmp_path, name):
     stage = Stage(comings_and_goings([*friends, 20, 30], rounds=2), cuts=[7])
     session, counts = LiveSession(engine, gallery_of(name, engine, friends)), 0
     for seconds, pixels in open_source(str(encode(tmp_path / "stream.mp4", stage.pictures(5), 5))):
-        counts += tally(session.see(pixels), stage.boxes(seconds), friends)
+        counts += tally(session.see(seconds, pixels), stage.boxes(seconds), friends)
     right, named, present = counts
     assert right >= 0.95 * named and right >= 0.8 * present
 
@@ -70,12 +70,12 @@ def test_live_names_friends_and_leaves_strangers_unnamed(tmp_path, name):
 def test_a_name_given_live_is_known_when_the_person_comes_back():
     session = LiveSession(load_engine("neural", models_folder()), Gallery("neural", [], [], []))
     stage = Stage([Visit(2, 0, 1), Visit(2, 5, 6, 1, (4,))], cuts=[3])
-    (face,) = session.see(stage.at(0))
+    (face,) = session.see(0, stage.at(0))
     session.name(face.track, " Ann ")
-    assert not session.see(stage.at(4))
+    assert not session.see(4, stage.at(4))
     with pytest.raises(UserError, match="left the picture"):
         session.name(face.track, "Bob")
-    assert session.see(stage.at(5))[0].name == "Ann"
+    assert session.see(5, stage.at(5))[0].name == "Ann"
 
 
 def test_watch_prints_names_and_stores_nothing(shelf, tmp_path, capsys):

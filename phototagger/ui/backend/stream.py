@@ -24,7 +24,7 @@ class Stream(Generic[T]):
         self,
         courier: Courier,
         frames: Callable[[], Frames],
-        prepare: Callable[["Pixels"], T],
+        prepare: Callable[[float, "Pixels"], T],
         show: Callable[[float, T], object],
         ended: Callable[[Exception | None], object],
     ) -> None:
@@ -57,7 +57,7 @@ class Stream(Generic[T]):
                 continue
             skipped = 0
             self._shown.clear()
-            self._courier.post(self._deliver, self._show, seconds, self._prepare(pixels))
+            self._courier.post(self._deliver, self._show, seconds, self._prepare(seconds, pixels))
 
     def _deliver(self, call: Callable[..., object], *arguments: object) -> None:
         self._shown.set()

@@ -49,7 +49,7 @@ class Watcher:
 
         return open_source(self._source)
 
-    def see(self, pixels: "Pixels") -> Seen:
+    def see(self, seconds: float, pixels: "Pixels") -> Seen:
         problem = ""
         while not self.names.empty():
             try:
@@ -58,7 +58,7 @@ class Watcher:
                 problem = str(error)
         labels = [
             Label(face.track, face.box, face.name or tr("Add a name"), "named" if face.name else "unknown")
-            for face in self._live.see(pixels)
+            for face in self._live.see(seconds, pixels)
         ]
         return Seen(pixels, to_image(pixels), labels, problem)
 

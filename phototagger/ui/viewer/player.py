@@ -113,7 +113,9 @@ class Player(QFrame):
         elif self._video:
             start = 0.0 if self.timeline.time > (self._video.duration or 0) - 0.3 else self.timeline.time
             frames = partial(pictures.frames, self._video, _PLAYING_SIDE, start)
-            self._stream = Stream(self._session.courier, frames, to_image, self.played.emit, self._ended)
+            self._stream = Stream(
+                self._session.courier, frames, lambda _, pixels: to_image(pixels), self.played.emit, self._ended
+            )
             self.button.relabel(tr("Pause"), "pause")
 
     def stop(self) -> None:

@@ -14,7 +14,7 @@ from pathlib import Path
 
 import skimage.data
 from PIL import Image
-from PySide6.QtTest import QTest
+from PySide6.QtCore import QEventLoop, QTimer
 
 ROOT = Path(__file__).resolve().parents[1]
 sys.path.insert(0, str(ROOT))
@@ -52,6 +52,13 @@ def fill(shelf: Shelf) -> None:
     shelf.suggest()
 
 
+def pause(milliseconds: int) -> None:
+    """QTest.qWait would keep the interpreter from the threads that make the thumbnails."""
+    loop = QEventLoop()
+    QTimer.singleShot(milliseconds, loop.quit)
+    loop.exec()
+
+
 def photograph(shelf: Shelf, folder: Path) -> None:
     start_application(shelf.library.options)
     three = shelf.faces("2023/three.jpg")[0].photo_id
@@ -61,13 +68,13 @@ def photograph(shelf: Shelf, folder: Path) -> None:
     window.show()
     for view, look in ("review", "light"), ("groups", "dark"), ("viewer", "light"):
         apply_theme(look)
-        QTest.qWait(500)
+        pause(500)
         if view == "viewer":
             window.page.shows.emit(Reel([three], 0, False))
         else:
             window.go(Destination(view))
         window.zoom(0 if view == "viewer" else 2)
-        QTest.qWait(4000)
+        pause(3000)
         window.grab().save(str(folder / f"{view}.png"))
     session.close()
 

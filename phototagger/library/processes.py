@@ -10,7 +10,7 @@ from multiprocessing.process import BaseProcess
 from typing import Any
 
 _CONTEXT = multiprocessing.get_context("spawn")
-_NICENESS = 9  # the window comes before its children, and they before the workers that they start
+_NICENESS = 9  # so that the window stays quick; much more, and any busy program would starve the indexing
 
 
 class Child:
@@ -35,7 +35,7 @@ class Child:
 def _run(main: Callable[..., None], pipe: Connection, *arguments: Any) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C reaches the whole group; the parent decides
     if hasattr(os, "nice"):
-        os.nice(_NICENESS)
+        os.nice(max(_NICENESS - os.nice(0), 0))
     threading.Thread(target=_follow_parent, daemon=True).start()
     try:
         main(pipe, *arguments)

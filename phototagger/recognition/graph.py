@@ -27,6 +27,7 @@ from phototagger.recognition.ranking import (
 NEIGHBOURS = 6
 SEARCHED = 10
 LINK_SOFTNESS = 0.05
+WIDEST_GAP = 0.25
 BURST_SECONDS = 5
 LEAST_SPREAD = 0.035
 LEAST_CROWD = 300  # faces; a smaller library is held to the same standard, as it shows too little of chance
@@ -61,8 +62,14 @@ class Graph:
         return self._usual + contrast * self.scale
 
     def edges(self) -> sparse.csr_array:
-        """Each face's neighbours, weighted from 0 to 1 with a half at the profile's `link`."""
-        weights = expit((self.contrast(self.similarity) - self.profile.link) / LINK_SOFTNESS).ravel()
+        """Each face's neighbours, weighted from 0 to 1 with a half at the profile's `link`.
+
+        The half lies higher for a face with a very close neighbour: where one person's faces are that alike, those that
+        only fill up the list are someone else's.
+        """
+        contrast = self.contrast(self.similarity)
+        half = np.maximum(self.profile.link, contrast[:, :1].clip(max=1) - WIDEST_GAP)
+        weights = expit((contrast - half) / LINK_SOFTNESS).ravel()
         starts = np.arange(len(self.faces) + 1) * NEIGHBOURS
         return sparse.csr_array((weights, self.neighbours.clip(0).ravel(), starts), (len(self.faces),) * 2)
 

@@ -165,3 +165,10 @@ def test_the_index_of_a_large_library_finds_nearly_every_nearest_face():
     rows, everyone = np.arange(0, len(vectors), 40), np.arange(len(vectors))
     found = Index(vectors, carry_on).search(rows, vectors[rows], everyone, vectors, 2)[0]
     assert (found == np.argsort(-(vectors[rows] @ vectors.T), axis=1)[:, :2]).mean() > 0.9
+
+
+def test_where_each_persons_faces_are_very_alike_a_name_does_not_leak_to_a_look_alike():
+    vectors, person = descriptors([5] * 40, noise=0.4)
+    vectors[5:10] = unit(vectors[5:10] + 0.55 * unit(vectors[:5].sum(axis=0)))
+    names = suggestions(as_faces(vectors), decided(first_tags(person, [1, 3, 4, 5], 1)))
+    assert (names[1:5] == 1).all() and (names[5:10] == NOBODY).all()

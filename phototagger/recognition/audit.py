@@ -21,16 +21,17 @@ CLEARLY_BETTER = 0.2
 class Audit:
     doubted: Ints  # rows, worst first
     likelier: Ints  # for each a class, or SOMEONE_ELSE
+    distrusted: Ints  # those of them that other tags speak against
     friends: Sample
     strangers: Sample
 
 
 def audit(graph: Graph, gallery: Gallery, scorer: Scorer) -> Audit:
-    """Also makes `scorer` distrust the doubted tags."""
-    doubted, likelier = _doubts(graph, gallery, scorer)
-    scorer.distrust(doubted)
+    """Also makes `scorer` distrust its `distrusted` tags."""
+    doubted, likelier, distrusted = _doubts(graph, gallery, scorer)
+    scorer.distrust(distrusted)
     random = np.random.default_rng(0)
-    trusted = random.permutation(np.setdiff1d(gallery.tags, doubted))
+    trusted = random.permutation(np.setdiff1d(gallery.tags, distrusted))
     tried = np.concatenate([trusted[:0], *(trusted[own[:TRIED_A_PERSON]] for own in members(gallery.label[trusted]))])
     tried = random.permutation(tried)[:MOST_TRIED]
     own = gallery.label[tried]
@@ -38,11 +39,14 @@ def audit(graph: Graph, gallery: Gallery, scorer: Scorer) -> Audit:
     as_friends, as_strangers = scorer.score(tried), scorer.score(tried, as_strangers=True)
     recognised = (as_friends.classes[:, 0] == own) & (gallery.counts[own] > 1)
     friends = Sample(as_friends.score[recognised, 0], weight[recognised])
-    return Audit(doubted, likelier, friends, Sample(as_strangers.score[:, 0], weight))
+    return Audit(doubted, likelier, distrusted, friends, Sample(as_strangers.score[:, 0], weight))
 
 
-def _doubts(graph: Graph, gallery: Gallery, scorer: Scorer) -> tuple[Ints, Ints]:
-    """A tag is doubted where someone else fits it clearly better, or where it is unlike tags that agree."""
+def _doubts(graph: Graph, gallery: Gallery, scorer: Scorer) -> tuple[Ints, Ints, Ints]:
+    """A tag is distrusted where someone else fits it clearly better, or where it is unlike tags that agree.
+
+    Where a person's tags all differ, any one may be the wrong one, so they are doubted and still trusted.
+    """
     rows, prior = np.flatnonzero(gallery.label > SOMEONE_ELSE), graph.profile.prior
     own, scores = gallery.label[rows], scorer.score(rows)
     is_own = scores.classes == own[:, None]
@@ -55,6 +59,7 @@ def _doubts(graph: Graph, gallery: Gallery, scorer: Scorer) -> tuple[Ints, Ints]
     convincing = prior.floor + 0.3
     claimed = (rival_fit > np.maximum(convincing, fit + CLEARLY_BETTER)) & (gallery.counts[rival] > 1)
     odd = (fit < np.minimum(prior.floor + 0.1, usual / 2)) & (usual > prior.floor + 0.1) & graph.good[rows]
-    doubted = np.flatnonzero(claimed | odd)
+    alone = (fit < prior.floor - 0.2) & (gallery.counts[own] > 1) & graph.good[rows]
+    doubted = np.flatnonzero(claimed | odd | alone)
     doubted = doubted[np.argsort((fit - np.maximum(rival_fit, prior.floor))[doubted], kind="stable")]
-    return rows[doubted], np.where(claimed, rival, SOMEONE_ELSE)[doubted]
+    return rows[doubted], np.where(claimed, rival, SOMEONE_ELSE)[doubted], rows[claimed | odd]

@@ -114,8 +114,8 @@ class Recogniser:
         constraints = Constraints(self._faces, self._photos, self._photo, decisions, gallery)
         scorer = Scorer(graph, gallery, model.harmonic, constraints)
         tried = known or audit(graph, gallery, scorer)
-        scorer.distrust(tried.doubted)
-        anchors = np.r_[np.setdiff1d(gallery.tags[graph.good[gallery.tags]], tried.doubted), gallery.ignored]
+        scorer.distrust(tried.distrusted)
+        anchors = np.r_[np.setdiff1d(gallery.tags[graph.good[gallery.tags]], tried.distrusted), gallery.ignored]
         model.harmonic.solve(anchors, gallery.label[anchors], len(gallery.people), rows)
         rows = rows[decisions.undecided[rows]]
         model.scores.put(rows, scorer.score(rows))

@@ -80,7 +80,7 @@ def online(arguments, random):
     circles = np.array_split(random.permutation(np.unique(person)), 4)
     for name, looks, distance, reach, sigma in (
         ("centre-weighted pixels", pixels, centre_weighted(24, 21), 0.2, 0.025),
-        ("classic descriptors", vectors, euclidean, 1.3, 0.2),
+        ("classic descriptors", whitened(as_faces(vectors), PROFILES["classic"], carry_on), euclidean, 1.3, 0.3),
     ):
         right = []
         for circle in circles:

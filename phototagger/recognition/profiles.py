@@ -88,7 +88,7 @@ PROFILES = {
             friend_tail=0.5,
             relatives=0.04,
             doubles=0.001,
-            relatives_tail=0.18,
+            relatives_tail=0.27,
             chance_tail=0.045,
             sure=math.inf,
         ),

@@ -41,23 +41,23 @@ def test_the_whole_job(command, photos, engine):
     # Without models and without a hub, the job is still done.
     indexed = command("index", photos, *(["--models", models_folder()] if engine == "neural" else []))
     assert ("classic engine" in indexed.err) == (engine == "classic")
-    command("tag", faces()["1-1"]["id"], "Zoë <&>")
+    command("tag", faces()["2-1"]["id"], "Zoë <&>")
     command("suggest")
     offered = {shot: face for shot, face in faces().items() if face["state"] == "suggested"}
-    assert len(offered) >= 2 and {shot[0] for shot in offered} == {"1"}
+    assert len(offered) >= 2 and {shot[0] for shot in offered} == {"2"}
     assert all(face["candidate"] == "Zoë <&>" and 0 <= face["sci"] <= 1 for face in offered.values())
 
     (rejected, no), (accepted, yes) = list(offered.items())[:2]
     command("reject", no["id"])
     command("accept", yes["id"])
-    command("ignore", faces()["2-1"]["id"])
+    command("ignore", faces()["3-1"]["id"])
     assert "Ignore 1 face" in command("undo").err
     command("suggest")
     assert faces()[rejected]["candidate"] is None
 
-    wanted = sorted([str(photos / "s1/1-1.jpg"), str(photos / f"s1/{accepted}.jpg")])
+    wanted = sorted([str(photos / "s2/2-1.jpg"), str(photos / f"s2/{accepted}.jpg")])
     assert sorted(command("find", "--person", "zoë <&>", "--json")) == wanted
-    assert len(command("find", "--without", "Zoë <&>", "--folder", photos / "s1").out.splitlines()) == 6
+    assert len(command("find", "--without", "Zoë <&>", "--folder", photos / "s2").out.splitlines()) == 6
     assert len(command("export", "--dry-run").out.splitlines()) == 2 and not list(photos.rglob("*.xmp"))
     status = command("status", "--json")
     assert (status["engine"], status["photos"], status["named"], status["photos_to_export"]) == (engine, 64, 2, 2)

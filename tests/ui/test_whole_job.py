@@ -36,14 +36,14 @@ def test_from_the_first_run_to_sidecars(launch, photos, tmp_path, engine):
     assert user.session.engine.name == engine
     assert user.window.fallback.isVisible() == bool(user.buttons("Choose a models folder")) == (engine == "classic")
 
-    viewer = user.view("1-1")
-    user.click(viewer.canvas, viewer.canvas.box_rect(user.faces("1-1")[0].box).center())
+    viewer = user.view("2-1")
+    user.click(viewer.canvas, viewer.canvas.box_rect(user.faces("2-1")[0].box).center())
     user.name_popup()
     user.enter(NAME)
     user.press("Esc", "Ctrl+4")
     user.wait(lambda: len(user.page.grid.items) >= 2)
     assert user.page.title.text() == NAME
-    assert set(user.page.grid.items) <= {face.id for face in user.faces("1-")}
+    assert set(user.page.grid.items) <= {face.id for face in user.faces("2-")}
     rejected, accepted = user.page.grid.items[:2]
     user.press("X", "A")
 
@@ -55,7 +55,7 @@ def test_from_the_first_run_to_sidecars(launch, photos, tmp_path, engine):
     user.push("Write sidecars")
     user.wait(lambda: dialog.heading.text() == "2 files written")
     for face, path in user.library.faces.with_paths():
-        if face.id in (accepted, user.faces("1-1")[0].id):
+        if face.id in (accepted, user.faces("2-1")[0].id):
             ((name, box),) = exiftool.mwg_faces(f"{path}.xmp")
             assert name == NAME and box.overlap(face.box) > 0.99
     assert len(list(photos.glob("*.xmp"))) == 2

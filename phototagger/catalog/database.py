@@ -97,7 +97,7 @@ class Database:
             self._connections.popitem()[1].close()
 
     def _connect(self) -> sqlite3.Connection:
-        connection = sqlite3.connect(self.path, _WAIT_SECONDS, isolation_level=None, check_same_thread=False)
+        connection = sqlite3.connect(self.path, timeout=_WAIT_SECONDS, isolation_level=None, check_same_thread=False)
         self._connections[threading.get_ident()] = connection
         connection.executescript("PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; PRAGMA cache_size = -16000;")
         return connection

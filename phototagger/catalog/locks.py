@@ -10,7 +10,7 @@ from pathlib import Path
 def lock(folder: Path, name: str, patience: float = 0.2) -> Iterator[bool]:
     """Yields whether the lock was had within `patience` seconds."""
     path = folder / f"{name}.lock"
-    with closing(sqlite3.connect(path, patience, isolation_level=None)) as connection:
+    with closing(sqlite3.connect(path, timeout=patience, isolation_level=None)) as connection:
         try:
             connection.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE;")
         except sqlite3.OperationalError as error:

@@ -41,7 +41,10 @@ class VideoFile:
             width = round(first.width * (reader.stream.sample_aspect_ratio or 1))
             self.frame = Frame(max(width, 1), first.height, valid_orientation(orientation) or _orientation(first))
             self.duration = reader.duration or reader.measure_duration()
-            texts = {name.lower(): text.strip() for name, text in reader.container.metadata.items()}
+            texts = {  # PyAV keeps bytes that are not UTF-8 as surrogates, which SQLite and XML refuse
+                name.lower(): text.encode(errors="surrogateescape").decode(errors="replace").strip()
+                for name, text in reader.container.metadata.items()
+            }
 
         def text(*names: str) -> str:
             return next(filter(None, (texts.get(name) or texts.get(_APPLE + name) for name in names)), "")

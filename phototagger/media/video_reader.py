@@ -3,6 +3,7 @@
 import contextlib
 import itertools
 import math
+import warnings
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
@@ -17,6 +18,7 @@ TimedFrames = Iterator[tuple[float, av.VideoFrame]]
 
 # FFmpeg goes by content, and would follow a playlist to other files or to the network.
 _OPTIONS = {"format_whitelist": "mov,matroska,avi,mpegts", "protocol_whitelist": "none", "export_xmp": "1"}
+warnings.filterwarnings("ignore", "The demuxer did not use these options: {'export_xmp'")  # only MP4 and MOV have it
 _SIGNATURES = b"ftyp", b"moov", b"mdat", b"wide", b"\x1a\x45\xdf\xa3", b"AVI "
 _SAMPLE_SECONDS = 0.48
 _KEY_FRAME_SECONDS = 1.1  # key frames this close, as phones write them, are samples enough by themselves
@@ -42,9 +44,7 @@ class VideoReader:
             head = file.read(12)
             file.seek(0)
             try:
-                self.container = stack.enter_context(
-                    av.open(file, "r", container_options=_OPTIONS, metadata_errors="replace")
-                )
+                self.container = stack.enter_context(av.open(file, "r", container_options=_OPTIONS))
             except (av.FFmpegError, OSError) as error:
                 if any(signature in head for signature in _SIGNATURES):
                     raise UserError("The video is damaged or incomplete: its index cannot be read.") from error

@@ -190,3 +190,11 @@ def test_a_camera_opens_when_asked_and_is_released(tmp_path, monkeypatch):
         list(camera_frames(0))
     with pytest.raises(UserError, match="no camera 1"):
         next(camera_frames(1))
+
+
+@pytest.mark.parametrize("suffix", ["mp4", "mkv", "avi"])
+def test_a_title_that_is_not_utf8_is_still_text(tmp_path, suffix):
+    path = encode(tmp_path / f"old.{suffix}", counting(5), metadata={"title": "Caf#"})
+    path.write_bytes(path.read_bytes().replace(b"Caf#", b"Caf\xe9"))
+    with VideoFile(path) as video:
+        assert video.embedded.title == "Caf\ufffd"

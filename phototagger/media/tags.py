@@ -8,9 +8,9 @@ from collections import defaultdict
 from datetime import datetime, timedelta
 from typing import Any
 
-from PIL import Image
+from PIL import Image, TiffTags
 from PIL.ExifTags import IFD, Base
-from PIL.TiffImagePlugin import ImageFileDirectory_v1
+from PIL.TiffImagePlugin import ImageFileDirectory_v2
 
 from phototagger.common.picture import Embedded
 from phototagger.media.orientation import valid_orientation
@@ -122,10 +122,11 @@ def camera_name(make: str, model: str) -> str | None:
 def _iptc_in_tiff(tiff: bytes) -> bytes:
     """Photoshop declares these bytes as numbers, so they must be read undecoded."""
     with contextlib.suppress(*_DAMAGED, KeyError):
-        directory, file = ImageFileDirectory_v1(tiff[:8]), io.BytesIO(tiff)
+        directory, file = ImageFileDirectory_v2(tiff[:8]), io.BytesIO(tiff)
         file.seek(directory.next)
         directory.load(file)
-        return bytes(directory.tagdata[Base.IPTCNAA])
+        directory.tagtype[Base.IPTCNAA] = TiffTags.UNDEFINED
+        return bytes(directory[Base.IPTCNAA])
     return b""
 
 

@@ -69,7 +69,7 @@ class VideoReader:
             raise UserError("The file holds no picture, only sound or data.")
         if not stream.codec_context:
             raise UserError("The video's codec is unknown, or has no decoder here.")
-        check_pixels((stream.width, stream.height), MAX_VIDEO_PIXELS)
+        check_pixels((stream.codec_context.width, stream.codec_context.height), MAX_VIDEO_PIXELS)
         return stream
 
     def measure_duration(self) -> float:

@@ -93,13 +93,15 @@ def encode(path, pictures, rate=10, codec="libx264", degrees=0, mirrored=False, 
     """A player is to turn the stored pictures anticlockwise by `degrees`, and then mirror them if asked."""
     with av.open(str(path), "w", container_options={"movflags": flags} if flags else {}) as container:
         container.metadata.update(metadata or {})
-        stream = container.add_stream(codec, Fraction(rate), options={"preset": "veryfast", **options})
-        stream.pix_fmt, stream.thread_count = "yuvj420p" if codec == "mjpeg" else "yuv420p", 1
+        quick = {"preset": "veryfast"} if codec in ("libx264", "libx265") else {}
+        stream = container.add_stream(codec, Fraction(rate), options=quick | options)
+        encoder = stream.codec_context
+        encoder.pix_fmt, encoder.thread_count = "yuvj420p" if codec == "mjpeg" else "yuv420p", 1
         if degrees or mirrored:
             stream.set_display_rotation(degrees, hflip=mirrored)
         for number, picture in enumerate(pictures):
             if not number:
-                stream.height, stream.width = picture.shape[:2]
+                encoder.height, encoder.width = picture.shape[:2]
             container.mux(stream.encode(av.VideoFrame.from_ndarray(np.ascontiguousarray(picture), "rgb24")))
         container.mux(stream.encode())
     return path

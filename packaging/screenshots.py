@@ -75,6 +75,8 @@ def photograph(shelf: Shelf, folder: Path) -> None:
             window.go(Destination(view))
         window.zoom(0 if view == "viewer" else 2)
         pause(3000)
+        if view == "viewer":
+            window.viewer.panel.path.setText("photos/2023/three.jpg")  # less the temporary folder
         window.grab().save(str(folder / f"{view}.png"))
     session.close()
 

@@ -19,6 +19,7 @@ _SEARCH_SIDE, _QUICK_SIDE, _TURNED_SIDE, _CLOSE_UP_SIDE = 640, 480, 192, 128
 _CANDIDATE_SCORE = 0.3
 _FACE_SCORE, _SURE_SCORE = 0.52, 0.75
 _USUAL_SIDE = 4080  # of a 12 MP photo, whose faces of 100 pixels are searched at 16; in larger photos at up to 25
+_MOST_SEARCHED = 4e6  # pixels, as YuNet needs about 60 bytes for each
 _SPECK = 15.6  # pixels as searched: anything this small looks a little like a face, and must be a sure one
 _TURNED_SCORE = 0.86  # four looks at every empty photo would otherwise find four times the false faces
 _ZOOM_SIDE, _ZOOM_FACE = 128, 72
@@ -35,7 +36,8 @@ class NeuralEngine:
         return _SEARCH_SIDE + max(full_side - _USUAL_SIDE, 0) // 4
 
     def detect(self, image: Pixels, *, full_side: int = 0, quick: bool = False) -> list[Detection]:
-        side = self.search_side(full_side or max(image.shape))
+        most = round((_MOST_SEARCHED * max(image.shape[:2]) / min(image.shape[:2])) ** 0.5)
+        side = min(self.search_side(full_side or max(image.shape)), most)
         search = shrink(image, _QUICK_SIDE if quick else side)
         speck = _SPECK * max(max(image.shape) / side, 1)
         small = shrink(search, _TURNED_SIDE)
@@ -45,7 +47,7 @@ class NeuralEngine:
             candidates += [c for c in close_ups if c.size.max() > max(image.shape) / 6]
         faces = self._confirmed(image, candidates, _FACE_SCORE, speck, [])
         if _is_crowd(faces, speck) and not quick and search is not image:
-            closer = self._candidates(image, shrink(image, 2 * side))
+            closer = self._candidates(image, shrink(image, min(2 * side, most)))
             faces = self._confirmed(image, closer, _FACE_SCORE, speck, faces)
         if not quick and all(face.score < _TURNED_SCORE for face in faces):
             for quarters in (1, 2, 3):

@@ -151,7 +151,7 @@ class VideoReader:
             if packet.size and packet.time_base:
                 ticks = (packet.pts or packet.dts or 0) + (packet.duration or 0)
                 reached = max(reached, float(ticks * packet.time_base))
-                if packet.stream.index == self.stream.index:
+                if packet.stream_index == self.stream.index:
                     yield packet
         self._reached = reached
 

@@ -78,6 +78,7 @@ def test_a_video_jumps_to_a_person_and_plays(launch, shelf):
     shelf.index()
     user = launch(shelf.library.options)
     viewer = user.view("clip")
+    assert viewer.canvas.height() > 5 * viewer.player.height()
     later, span = viewer.player.timeline.spans()[1]
     user.click(viewer.player.timeline, span.center())
     assert 3 <= viewer.slide.time < 6 and [label.id for label in viewer.canvas.labels] == [later.id]

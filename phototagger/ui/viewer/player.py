@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import QRect, Qt, Signal
 from PySide6.QtGui import QImage, QMouseEvent, QPaintEvent
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
 from phototagger.common.records import Face, Photo
 from phototagger.library import pictures
@@ -90,7 +90,8 @@ class Player(QFrame):
         self.button = Button(tr("Play"), self.toggle, "flat", "play", "play")
         sound = Button(tr("Play with sound in the system's player"), self._hand_over, "flat", "sound")
         self.setLayout(row(self.button, self.timeline, self._clock, sound, margins=(10, 6, 10, 6)))
-        self.timeline.setSizePolicy(self.sizePolicy().Policy.Expanding, self.sizePolicy().Policy.Fixed)
+        for strip in (self, self.timeline):
+            strip.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
 
     @property
     def is_playing(self) -> bool:

@@ -9,7 +9,7 @@ from phototagger.recognition.graph import Graph
 from phototagger.recognition.ranking import batches
 from phototagger.recognition.scoring import Scores
 
-NEAREST = 4000
+NEAREST = 3000
 MOST_PROBES = 32
 
 

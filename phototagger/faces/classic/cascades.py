@@ -43,11 +43,11 @@ class Cascades:
         level = reduced(grey, _COARSE_SIDE / 2)
         return _merged(_overhanging_windows(self._haar[0], level) * (max(grey.shape) / max(level.shape)))
 
-    def votes(self, grey: Grey, points: Floats) -> int:
+    def votes(self, grey: Grey, points: Floats, voters: int = 2) -> int:
         """How many windows around `points` hold a face: about 70 for a clear one, seldom over 10 for anything else."""
         crop, _ = landmarks.view(grey, points, 96, 24)
         total = 0
-        for cascade in self._haar:
+        for cascade in self._haar[:voters]:
             total += len(cascade.detectMultiScale(crop, 1.1, 0, minSize=(52, 52), maxSize=(80, 80)))
             if not total:
                 break

@@ -109,7 +109,7 @@ class ClassicEngine:
 
     def _examined(self, grey: Grey, guess: Floats) -> _Face:
         points, votes = landmarks.refine(grey, guess, steps=2), 0
-        if self._cascades.votes(grey, points):  # most proposals end here
+        if self._cascades.votes(grey, points, voters=1):  # most proposals end here
             points = landmarks.refine(grey, points)
             votes = self._cascades.votes(grey, points)
         to_photo = similarity(_CENTRED_SHAPE, points)

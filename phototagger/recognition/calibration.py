@@ -28,7 +28,8 @@ UNSEEN = 1  # strangers near the floor whom even the smallest library is assumed
 SLOPE = 12  # of the log odds against the score, where the mixture says nothing
 ALLOWED_ERRORS = 0.7  # the share of the promised errors that is planned for; the rest is margin
 WORST_SUGGESTION = 3  # times the promised error rate
-SURE = 0.96
+SURE = 0.96  # the least chance given to a score above the prior's `sure`
+FIRST_PEOPLE = 10  # beyond these, tags tried against each other show how often chance scores high
 MOST_REVIEWS = 2000
 
 
@@ -71,8 +72,8 @@ def calibrate(
     mistakes = _mistake_shapes(prior, scores)
     right *= min(1, MOST_FROM_TAGS / max(right.sum(), 1))
     tried = strangers.weight.sum() * (people - 1) / max(people, 1)  # each met one person fewer than a stranger does
-
-    doubles = prior.doubles * untagged.weight.sum() * min(max(people - 1, 0), 10) * (people / max(tags, 1)) ** 2
+    lone = (people / max(tags, 1)) ** 2  # 1 where everyone has a single tag
+    doubles = prior.doubles * untagged.weight.sum() * np.clip(people - 1, 0, FIRST_PEOPLE) * lone
 
     mix, friend_count = expected, unknown.sum() / 2 + 1
     amounts = np.full(len(mistakes), friend_count / len(mistakes))

@@ -142,3 +142,12 @@ def test_any_run_of_decisions_can_be_undone_and_redone_exactly(run):
         for _ in range(steps):
             library.journal.redo()
         assert decisions(library) == end
+
+
+def test_answers_count_for_faces_that_were_on_screen_when_their_suggestion_was_withdrawn(library):
+    library.tagging.name({1: "Ann"})
+    ann = library.people.id_of("Ann")
+    library.guesses.store((face, ann, 0.8, 0.9, False, [-1] * 7) for face in (4, 7, 10))
+    library.tagging.accept([4, 7], ann, offered={4})
+    library.tagging.reject([10], ann, offered={10})
+    assert library.guesses.reviewed() == (1, 1)

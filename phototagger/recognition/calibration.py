@@ -27,7 +27,6 @@ LEAST_CROWDING, CROWDED = 0.1, 0.7  # of mistakes above the floor for each face 
 UNSEEN = 1  # strangers near the floor whom even the smallest library is assumed to hold
 SLOPE = 12  # of the log odds against the score, where the mixture says nothing
 ALLOWED_ERRORS = 0.7  # the share of the promised errors that is planned for; the rest is margin
-WORST_SUGGESTION = 3  # times the promised error rate
 SURE = 0.96  # the least chance given to a score above the prior's `sure`
 FIRST_PEOPLE = 10  # beyond these, tags tried against each other show how often chance scores high
 MOST_REVIEWS = 2000
@@ -131,9 +130,12 @@ def _review_shift(reviews: Doubles) -> float:
     return float(shifts[(np.logaddexp(0, -margins).sum(axis=1) + shifts**2).argmin()])
 
 
-def worth_suggesting(confidence: Doubles, precision: float) -> Bools:
-    """The most faces whose expected precision keeps the promise with a margin, leaving out any long shot."""
+def worth_suggesting(confidence: Doubles, precision: float, worst: float) -> Bools:
+    """The most faces whose expected precision keeps the promise with a margin.
+
+    None of them has over `worst` times the promised chance of being wrong.
+    """
     errors = 1 - precision
-    ranked = np.sort(confidence[confidence >= max(0.5, 1 - WORST_SUGGESTION * errors)])[::-1]
+    ranked = np.sort(confidence[confidence >= max(0.5, 1 - worst * errors)])[::-1]
     kept = np.count_nonzero(np.cumsum(1 - ranked) <= ALLOWED_ERRORS * errors * np.arange(1, len(ranked) + 1))
     return np.asarray(confidence >= (min(ranked[kept - 1], precision) if kept else precision))

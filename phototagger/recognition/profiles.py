@@ -50,6 +50,7 @@ class Profile:
     group: float  # groups merge down to this average similarity of smoothed descriptors
     merge: float  # two groups or people this similar are offered for merging
     stranger: float  # a group less like every named person than this stands in for someone else
+    worst_suggestion: float  # in promised error rates; rough confidences cannot carry long shots
 
 
 PROFILES = {
@@ -78,6 +79,7 @@ PROFILES = {
         group=0.93,
         merge=0.85,
         stranger=0.45,
+        worst_suggestion=3,
     ),
     "classic": Profile(
         Settings(atoms=32, sparsity=0.02, ridge=1, non_negative=True, sweeps=10),
@@ -104,5 +106,6 @@ PROFILES = {
         group=0.7,
         merge=0.6,
         stranger=0.3,
+        worst_suggestion=1.5,
     ),
 }

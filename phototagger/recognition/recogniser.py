@@ -144,7 +144,7 @@ class Recogniser:
             gallery.people[name],
             confidence,
             model.scores.sci[rows, place] * (name != SOMEONE_ELSE),
-            worth_suggesting(confidence, precision),
+            worth_suggesting(confidence, precision, self._profile.worst_suggestion),
             gallery.people[others],
             np.where(gallery.label[sources] > SOMEONE_ELSE, sources, -1),
         )
